@@ -21,7 +21,7 @@ from synth.learning.curves import population
 from synth.learning.curves.curve import Point
 from synth.learning.curves.curve import curve as measure
 from synth.learning.curves.trials import Experiment
-from synth.learning.examples import KEPT_LABELLED, Example, survey
+from synth.learning.examples import KEPT_LABELLED, Example, salted_random, survey
 from synth.learning.parallel import cluster
 from synth.learning.planning import vc_dimension_of
 from synth.learning.settings import Selector, Settings, SrmWeights
@@ -64,7 +64,7 @@ def curve(
     skip: o.Skip = None,
 ) -> None:
     """Measure true error against the bounds as the sample grows."""
-    limits, rng = Limits(max_size, max_bits), random.Random(seed)
+    limits, rng = Limits(max_size, max_bits), salted_random(seed, "population")
     settings = Settings(
         limits, srm_weights=srm_weights, delta=delta, timeout=timeout, jobs=jobs, seed=seed
     )

@@ -60,9 +60,14 @@ class Survey:
         return [row for row, _ in zip(turns, range(VARIED_UNLABELLED), strict=False)]
 
 
+def salted_random(seed: int, purpose: str) -> random.Random:
+    """A stream of its own. The plain seed's would sort rows that were generated with that seed."""
+    return random.Random(f"synth {purpose} {seed}")
+
+
 def survey(dataset: Dataset, seed: int) -> Survey:
     """Each row draws a random key. Sorting by key is the shuffle, and the largest keys are kept."""
-    draw = random.Random(seed).random
+    draw = salted_random(seed, "survey").random
     labelled: list[tuple[float, Record]] = []
     blank: list[tuple[float, Record]] = []
     counts = [0, 0]

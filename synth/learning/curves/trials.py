@@ -1,12 +1,11 @@
 """One trial: draw a sample, select a program, and hold its true error against each bound."""
 
-import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from synth import bounds
-from synth.learning.examples import Example
+from synth.learning.examples import Example, salted_random
 from synth.learning.selectors.dispatch import select
 from synth.learning.selectors.objectives import Fit, size_class
 from synth.learning.settings import Selector, SrmWeights
@@ -32,7 +31,8 @@ class Experiment:
     def trial(self, selector: Selector, rows: int, number: int) -> Outcome | None:
         """None where the selector finds nothing. Every selector gets the same samples."""
         settings = self.task.settings
-        drawn = random.Random(f"{settings.seed} {rows} {number}").choices(self.population, k=rows)
+        rng = salted_random(settings.seed, f"trial {rows} {number}")
+        drawn = rng.choices(self.population, k=rows)
         sample = [example._replace(line=line) for line, example in enumerate(drawn)]
         budget = Budget(settings.timeout, memory=settings.max_memory, jobs=1)
         selection = select(self.task, sample, selector, budget)
