@@ -60,6 +60,9 @@ def _fits(summary: dict[str, Any]) -> str:
     if not misses:
         return text
     verdict = "may be mislabelled" if summary["selector"] == "mdl" else "missed"
+    if cause := summary.get("shared_cause"):
+        extent = "all" if cause["misses"] == cause["misses_examined"] else "clustered"
+        verdict = f"missed, {extent} where {cause['where']}: a rule seems to be missing"
     return f"{text}; {misses:,} {verdict} ({miss_text(**summary['first_misses'][0])})"
 
 

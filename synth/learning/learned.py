@@ -80,6 +80,7 @@ def _figures(result: Result) -> dict[str, Any]:
         "examples": result.survey.labelled,
         "misses": result.misses,
         "first_misses": [miss._asdict() for miss in result.first_misses],
+        "shared_cause": result.cause and result.cause._asdict(),
         **planning_figures(result.class_size, dimension, epsilon, delta),
         "occam_sample_bound": bounds.occam_m(result.hypothesis.charged_bits, epsilon, delta),
         "shortest": result.shortest,

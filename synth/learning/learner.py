@@ -3,10 +3,11 @@
 from collections import Counter
 from dataclasses import replace
 from decimal import Decimal
-from itertools import islice
 
 from synth.errors import InputError
 from synth.language.counting import class_size
+from synth.learning.causes.sampling import MissSample
+from synth.learning.causes.scan import Case, Cause
 from synth.learning.certificate import NOT_RANDOM, Certificate, Stage, headline
 from synth.learning.examples import (
     KEPT_LABELLED,
@@ -51,7 +52,7 @@ def learn(dataset: Dataset, dsl: Dsl, settings: Settings) -> Result:
         selection, stages = _select_random(task, table, selector, budget)
     seconds = budget.elapsed
     hypothesis = selection.ranked[0].hypothesis
-    misses, first_misses = _count_misses(dataset, table, hypothesis, settings.tolerance)
+    misses, first_misses, cause = _count_misses(dataset, table, hypothesis, settings.tolerance)
     certificate = Certificate(None, settings.epsilon, settings.delta, NOT_RANDOM)
     if sample is Sample.RANDOM:
         certificate = headline(table.labelled, misses, hypothesis.charged_bits, stages, settings)
@@ -71,6 +72,7 @@ def learn(dataset: Dataset, dsl: Dsl, settings: Settings) -> Result:
         survey=table,
         ranked=selection.ranked,
         details=selection.details,
+        cause=cause,
     )
 
 
@@ -133,9 +135,12 @@ def _explains(labels: list[str], bits: int, misses: int) -> bool:
 
 def _count_misses(
     dataset: Dataset, table: Survey, hypothesis: Hypothesis, tolerance: Decimal | None
-) -> tuple[int, list[Miss]]:
+) -> tuple[int, list[Miss], Cause | None]:
     """Counted afresh on every row, from the written cells: the certificate trusts no search."""
     surveyed = replace(dataset, records=lambda: surveyed_rows(dataset, table))
-    misses = (miss for miss, _ in find_misses(surveyed, hypothesis, tolerance))
-    first = list(islice(misses, MISSES_KEPT))
-    return len(first) + sum(1 for _ in misses), first
+    misses, first = MissSample(), []
+    for miss, row in find_misses(surveyed, hypothesis, tolerance):
+        misses.add(Case(miss.line, row, miss.expected))
+        if misses.count <= MISSES_KEPT:
+            first.append(miss)
+    return misses.count, first, misses.cause(hypothesis, table.shuffled, tolerance)

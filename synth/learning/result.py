@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from synth.language.counting import ClassSize
+from synth.learning.causes.scan import Cause
 from synth.learning.certificate import Certificate
 from synth.learning.examples import Survey
 from synth.learning.hypothesis import Hypothesis
@@ -38,6 +39,7 @@ class Result:
     seconds: float
     ranked: list[Candidate]
     details: dict[str, Any] = field(default_factory=dict)
+    cause: Cause | None = None  # of the misses, where they are not scattered at random
 
     @property
     def settings(self) -> Settings:

@@ -86,6 +86,7 @@ def test_misses_in_one_region_are_called_a_missing_rule(cli, tmp_path):
     source = log(tmp_path / "log.csv", label=lambda a, b: -a if b > 92 else a * b)
     done = cli("learn", source, "--grammar", write_grammar(tmp_path, SUMS), "--max-size", 3)
     assert "share a cause" in done.err and "b ≥ 93" in done.err
+    assert "all where b ≥ 93" in done.out and "mislabelled" not in done.out
 
 
 def test_explain_shows_the_headline_arithmetic(cli, tmp_path):
