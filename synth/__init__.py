@@ -10,7 +10,7 @@ from synth.errors import InputError, NoProgramError, SynthError
 
 if TYPE_CHECKING:
     from synth import bounds
-    from synth.api import Certificate, Grammar, Model, Program, learn, load
+    from synth.api import Certificate, Grammar, Model, Program, learn, load, operator
 
 __all__ = [
     "Certificate",
@@ -23,6 +23,7 @@ __all__ = [
     "bounds",
     "learn",
     "load",
+    "operator",
 ]
 __version__ = "0.1.0"
 

@@ -9,12 +9,14 @@ from synth.learning.labels import baseline_bits, miss_bits
 from synth.learning.result import Result
 from synth.learning.selectors.objectives import size_class
 from synth.learning.settings import Sample
+from synth.search.problem import TYPED_ROWS
 
 CODE_SHOWN = 120
 
 
 def explanation(result: Result, vc_dimension: int | None) -> Lines:
     lines = [("Code", _code(result)), ("Planning", _planning(result, vc_dimension))]
+    lines += _operators(result)
     if result.sample is Sample.TYPED:
         return [*lines, ("Headline", "none: every error bound needs rows drawn at random")]
     return [
@@ -33,6 +35,17 @@ def _code(result: Result) -> str:
         f"G(h) = {shown}\n|G(h)| = {hypothesis.bits} bits, so its Kraft weight is "
         f"2^-{hypothesis.bits}; with the outputs' format, b = {hypothesis.charged_bits} bits"
     )
+
+
+def _operators(result: Result) -> Lines:
+    """What is known of each of the user's operators, by declaration or by trial."""
+    if not result.task.dsl.functions:
+        return []
+    from synth.operators.trials.study import findings, studied
+
+    rows = [example.row for example in result.survey.shuffled[:TYPED_ROWS]]
+    found = findings(studied(result.task.semantics, rows))
+    return [("Operators", "\n".join(f"{name}{facts}" for name, facts in found))]
 
 
 def _planning(result: Result, dimension: int | None) -> str:

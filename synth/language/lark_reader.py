@@ -9,7 +9,7 @@ import lark
 
 from synth.errors import InputError
 from synth.language.program import Production
-from synth.language.syntax import Syntax, short_name
+from synth.language.syntax import LONE_TERMINAL, Syntax, short_name
 
 LARGEST_FILE = 200_000  # bytes
 MOST_PRODUCTIONS = 2000
@@ -19,6 +19,10 @@ WEIGHTS = (1e-6, 1e6)
 _ALIAS = re.compile(
     r"""//.*|\#.*|"(?:\\.|[^"\\\n])*"|/(?:\\.|[^/\\\n])+/|^\s*%import.*"""
     r"|->[ \t]*(?P<alias>[a-z_][a-z0-9_]*)(?=(?P<rest>.*))",
+    re.MULTILINE,
+)
+_WEIGHTED_TERMINAL = re.compile(
+    r"""^(\s*(?:\||[?!]?[a-z]\w*:)\s*(?:[A-Z]\w*|"(?:\\.|[^"\\\n])*"))(?=[ \t]*//\s*weight\b)""",
     re.MULTILINE,
 )
 _WEIGHT = re.compile(r"//\s*weight\b\s*(\S*)")
@@ -82,12 +86,15 @@ def _production(
         operator, weight, line = sources.aliases[int(rule.alias.rpartition("_")[2])]
         place = f"{line}, rule {short_name(origin)}"
         return Production(operator, origin, tuple(layout), tuple(slots), weight), place
+    if len(layout) == 1 and rule.expansion[0].is_term:
+        return Production(LONE_TERMINAL, origin, tuple(layout), tuple(slots)), place
     is_free = rule.options.expand1 and len(slots) == 1 and slots[0] not in patterns
     if not is_free and not origin.startswith("__"):
         written = " ".join(short_name(symbol.name) for symbol in rule.expansion)
         raise InputError(
-            f"{place}: the alternative `{written}` needs an operator (`-> name`). Only one rule "
-            f"with punctuation around it may go without, and only in `?{short_name(origin)}`"
+            f"{place}: the alternative `{written}` needs an operator (`-> name`). Only a lone "
+            f"terminal may go without, or one rule with punctuation, and that only in "
+            f"`?{short_name(origin)}`"
         )
     return Production("", origin, tuple(layout), tuple(slots)), place
 
@@ -122,7 +129,7 @@ class _Sources:
             self.aliases.append(_Alias(match["alias"], _weight(match["rest"], place), place))
             return f"-> {match['alias']}_{len(self.aliases) - 1}"
 
-        return _ALIAS.sub(numbered, text)
+        return _ALIAS.sub(numbered, _WEIGHTED_TERMINAL.sub(rf"\1 -> {LONE_TERMINAL}", text))
 
 
 def _weight(rest_of_line: str, place: str) -> float:

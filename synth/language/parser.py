@@ -7,6 +7,7 @@ import lark
 
 from synth.errors import InputError
 from synth.language.grammar import Grammar
+from synth.language.printer import unspaced_rules
 from synth.language.program import Production, Program
 
 
@@ -15,6 +16,7 @@ class Parser:
 
     def __init__(self, grammar: Grammar) -> None:
         self.grammar = grammar
+        self._unspaced = unspaced_rules(grammar)
         self._names: dict[str, str] = {}  # lark's name for each rule
         self._patterns: dict[str, str] = {}  # and the regex of each of its terminals
         rules: dict[str, list[str]] = {}
@@ -47,10 +49,11 @@ class Parser:
 
     def _body(self, production: Production) -> str:
         slots = iter(production.slots)
+        is_spaced = bool(self.grammar.syntax.ignored) and production.rule not in self._unspaced
         symbols = []
         for token in production.layout:
             if token is not None:
-                whole_word = token.isidentifier() and bool(self.grammar.syntax.ignored)
+                whole_word = token.isidentifier() and is_spaced
                 symbols.append(self._token("_", re.escape(token) + r"(?!\w)" * whole_word))
             elif (slot := next(slots)) in self.grammar.terminals:
                 symbols.append(self._token("", self.grammar.terminals[slot].pattern))

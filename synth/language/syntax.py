@@ -6,6 +6,8 @@ from typing import Any
 
 from synth.language.program import Production
 
+LONE_TERMINAL = "_terminal"  # the operator of an alternative that is one terminal, with no alias
+
 
 @dataclass(frozen=True)
 class Syntax:

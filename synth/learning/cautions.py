@@ -25,7 +25,7 @@ def cautions(result: Result) -> list[str]:
     is_typed = result.sample is Sample.TYPED and len(labels) >= FEWEST_LISTED
     if is_typed and len(set(labels)) == len(labels) and is_listing(labels, result.hypothesis.bits):
         found.append("the program is longer than its examples, so it may only be listing them")
-    return found
+    return [*found, *result.task.dsl.complaints()]
 
 
 def _signs_of_bias(result: Result) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """The account given when no program explains the examples."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice
 
 from synth.errors import NoProgramError
@@ -10,7 +10,6 @@ from synth.learning.examples import Example, contradictions
 from synth.learning.hypothesis import Hypothesis
 from synth.learning.selectors.selection import Selection
 from synth.learning.task import Task
-from synth.operators.user import UserMeaning
 from synth.search.budget import Budget, Stopped
 
 LISTED = 5
@@ -35,7 +34,7 @@ def no_program(
     for group in conflicts[:LISTED]:
         outputs = " and ".join(f"line {e.line} has {quoted(e.label)}" for e in group[:LISTED])
         lines.append(f"These contradict each other: for the same inputs, {outputs}.")
-    lines += [*_broken_operators(task), _how_far(task, search, budget)]
+    lines += [*task.dsl.complaints(), _how_far(task, search, budget)]
     missed = sorted(nearest.missed(examples, task.settings.tolerance)) if nearest else []
     if nearest:
         lines.append(f"The nearest misses {len(missed):,} of {len(examples):,}: {nearest.text}")
@@ -52,16 +51,11 @@ def no_program(
     return NoProgramError("\n".join(lines), details)
 
 
-def _broken_operators(task: Task) -> Iterator[str]:
-    for operator in task.dsl.operators.values():
-        meaning = operator.meaning
-        if isinstance(meaning, UserMeaning) and meaning.last_error and not meaning.has_answered:
-            yield f"Your operator {operator.name} raised on every call: {meaning.last_error}"
-
-
 def _how_far(task: Task, search: Selection, budget: Budget) -> str:
     if search.ruled_out_below > min(task.settings.limits.max_bits, NEVER - 1):
         return f"The search ruled out every program within the limits in {budget.elapsed:.1f} s."
     reach = f"ruled out every program under {search.ruled_out_below} bits"
+    if not search.ruled_out_below:
+        reach = "found no fit"
     why = WHY_STOPPED.get(search.stopped, "it stopped finding better ones")
     return f"The search {reach} in {budget.elapsed:.1f} s, and {why}."

@@ -35,7 +35,7 @@ class Hypothesis:
         """The notation's charge, with that of its type where the grammar does not settle it."""
         semantics, start = self.semantics, self.semantics.grammar.start
         is_settled = semantics.output_type(self.program) is not Type.ANY
-        if is_settled and semantics.likely_type(start) is Type.ANY:
+        if is_settled and semantics.written_type(start) is Type.ANY:
             # Beside other alternatives, a domain's programs are also tried with their formats.
             is_settled = semantics.offered(start) == {"domain"}
         return self.notation.bits + (0 if is_settled else index_bits(len(Type)))

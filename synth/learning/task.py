@@ -26,6 +26,8 @@ from synth.search.strategies.general import IN_ORDER
 
 TYPE_PROBES = 200  # programs run to find the types that untyped operators return
 UNLIKELY_SHARE = 0.25
+TRIALS_SHARE = 0.1  # of the timeout, for the trials of a user's operators, should they be slow
+HANG_SHARE = 0.1  # of the timeout, for one call of such an operator
 
 
 class Domain(NamedTuple):
@@ -69,6 +71,8 @@ class Task:
 
     @cached_property
     def semantics(self) -> Semantics:
+        for guard in filter(None, (operator.guard for operator in self.dsl.operators.values())):
+            guard.record.patience = min(guard.record.patience, HANG_SHARE * self.settings.timeout)
         return Semantics(self.grammar, self.dsl.operators)
 
     def domains(self, examples: Sequence[Example]) -> list[Domain]:
@@ -95,10 +99,13 @@ class Task:
         kinds = list(map(column_types, columns))
         has_classes = noisy and len(set(labels)) <= len(labels) / REPEATS_OF_A_CLASS
         problems = {}
+        known: dict[Semantics, Semantics] = {}
         for domain in self.domains(examples):
             room = max_size and max_size - (domain.wrapper is not None)
+            if domain.semantics not in known:
+                known[domain.semantics] = studied(domain.semantics, rows, labels, budget)
             problem = Problem(
-                domain.semantics,
+                known[domain.semantics],
                 domain.sort,
                 rows,
                 tuple(self._goal(domain.notation, labels)),
@@ -141,7 +148,7 @@ class Task:
         return Semantics(self.grammar, self.dsl.operators, width)
 
     def _output_types(self, sort: str, row: Row) -> list[Type]:
-        if (kind := self.semantics.likely_type(sort)) is not Type.ANY:
+        if (kind := self.semantics.written_type(sort)) is not Type.ANY:
             return [kind]
         enumerator = Enumerator(self.grammar, self.settings.limits)
         programs = (p for b in enumerator.lengths.of(sort) for p in enumerator.with_bits(sort, b))
@@ -151,3 +158,21 @@ class Task:
         return list(dict.fromkeys(written_as.get(k, k) for k, _ in kinds.most_common())) or [
             Type.TEXT
         ]
+
+
+def studied(
+    semantics: Semantics, rows: Sequence[Row], labels: Sequence[str], budget: Budget
+) -> Semantics:
+    """With what trials on these rows find out about the user's operators, if there are any."""
+    if not any(operator.guard for operator in semantics.operators.values()):
+        return semantics
+    from synth.operators.trials import study
+
+    end = min(budget.elapsed + TRIALS_SHARE * budget.seconds, budget.seconds)
+
+    def spend(work: int) -> None:
+        budget.work += work
+        if budget.elapsed > end:
+            raise study.OverdueError
+
+    return study.studied(semantics, rows, labels, spend)

@@ -12,6 +12,7 @@ from decimal import (
 from typing import Any
 
 from synth.operators.declaration import Number, Numeric, operator
+from synth.operators.roles import Role
 
 MOST_DIGITS = 1200  # a longer result fails, so that no program exhausts time or memory
 LARGEST = 10**MOST_DIGITS
@@ -36,7 +37,13 @@ def missing_in_difference(position: int, difference: Any, other: Any) -> Any:
     return subtract(other, difference) if position else add(difference, other)
 
 
-@operator(commutative=True, inverse=missing_addend, kernel="add", kernel_inverse=("subtract",) * 2)
+@operator(
+    role=Role.SUM,
+    commutative=True,
+    inverse=missing_addend,
+    kernel="add",
+    kernel_inverse=("subtract",) * 2,
+)
 def add(left: Numeric, right: Numeric) -> Numeric:
     """The exact sum."""
     total: Numeric = left + right if type(left) is type(right) is int else EXACT.add(left, right)
@@ -44,7 +51,10 @@ def add(left: Numeric, right: Numeric) -> Numeric:
 
 
 @operator(
-    inverse=missing_in_difference, kernel="subtract", kernel_inverse=("add", ("subtract", 1, 0))
+    role=Role.DIFFERENCE,
+    inverse=missing_in_difference,
+    kernel="subtract",
+    kernel_inverse=("add", ("subtract", 1, 0)),
 )
 def subtract(left: Numeric, right: Numeric) -> Numeric:
     """The exact difference."""
@@ -54,6 +64,7 @@ def subtract(left: Numeric, right: Numeric) -> Numeric:
 
 
 @operator(
+    role=Role.PRODUCT,
     commutative=True,
     inverse=missing_factor,
     kernel="multiply",
@@ -88,7 +99,7 @@ def divide(dividend: Number, divisor: Number) -> Number:
     return NEAREST.divide(dividend, divisor)
 
 
-@operator(kernel="floor_divide")
+@operator(role=Role.QUOTIENT, kernel="floor_divide")
 def quotient(dividend: Number, divisor: Number) -> int:
     """The quotient, rounded down to a whole number."""
     if type(dividend) is type(divisor) is int:
@@ -97,7 +108,7 @@ def quotient(dividend: Number, divisor: Number) -> int:
     return int(whole) - bool(left_over and (left_over < 0) != (divisor < 0))
 
 
-@operator(kernel="modulo")
+@operator(role=Role.REMAINDER, kernel="modulo")
 def remainder(dividend: Numeric, divisor: Numeric) -> Numeric:
     """What whole division leaves. It has the divisor's sign."""
     if type(dividend) is type(divisor) is int:
@@ -117,13 +128,13 @@ def square_root(number: Number) -> Number:
     return NEAREST.sqrt(number)
 
 
-@operator(commutative=True, kernel="minimum")
+@operator(role=Role.JOIN, commutative=True, kernel="minimum")
 def minimum(left: Numeric, right: Numeric) -> Numeric:
     """The smaller of two numbers."""
     return left if left <= right else right
 
 
-@operator(commutative=True, kernel="maximum")
+@operator(role=Role.JOIN, commutative=True, kernel="maximum")
 def maximum(left: Numeric, right: Numeric) -> Numeric:
     """The larger of two numbers."""
     return left if left >= right else right

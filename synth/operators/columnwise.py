@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from synth.language.program import Program
 from synth.language.types import Row, Value
+from synth.operators.guard import AbandonedError
 from synth.operators.semantics import Evaluator, Fixed, Semantics
 
 Columnwise = Callable[[Sequence[Row]], list[Value]]
@@ -40,17 +41,25 @@ def over_columns(
     def on_one_row(*arguments: Value) -> Value:
         try:
             return None if strict and None in arguments else meaning(*arguments)
+        except AbandonedError:
+            raise
         except Exception:
             return None
+
+    def row_by_row(columns: Sequence[Sequence[Value]]) -> tuple[Value, ...]:
+        try:
+            return tuple(map(on_one_row, *columns))
+        except AbandonedError:
+            return (None,) * len(columns[0])
 
     def on_every_row(columns: Sequence[Sequence[Value]]) -> tuple[Value, ...]:
         for column in columns if strict else ():
             if None in column:
-                return tuple(map(on_one_row, *columns))
+                return row_by_row(columns)
         try:
             return tuple(map(meaning, *columns))
         except Exception:
-            return tuple(map(on_one_row, *columns))
+            return row_by_row(columns)
 
     return on_every_row
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from synth.operators.declaration import Same, operator
+from synth.operators.roles import Role
 
 
 @operator(kernel=0)
@@ -27,7 +28,7 @@ def position() -> int | None:
     """The second argument of the innermost lambda: the item's position, from 0."""
 
 
-@operator(strict=False, kernel="if_else")
+@operator(role=Role.CONDITIONAL, strict=False, kernel="if_else")
 def if_else(test: bool | None, then: Same | None, otherwise: Same | None) -> Same | None:
     """One of two values, by a test. The other may fail, and a test that fails does not hold."""
     return then if test else otherwise
@@ -45,25 +46,25 @@ def false() -> bool:
     return False
 
 
-@operator(strict=False, kernel="not")
+@operator(role=Role.CONNECTIVE, strict=False, kernel="not")
 def not_(test: bool | None) -> bool:
     """Whether the test does not hold. A missing value does not."""
     return not test
 
 
-@operator(commutative=True, strict=False, kernel="and")
+@operator(role=Role.CONNECTIVE, commutative=True, strict=False, kernel="and")
 def and_(left: bool | None, right: bool | None) -> bool:
     """Whether both tests hold."""
     return bool(left and right)
 
 
-@operator(commutative=True, strict=False, kernel="or")
+@operator(role=Role.CONNECTIVE, commutative=True, strict=False, kernel="or")
 def or_(left: bool | None, right: bool | None) -> bool:
     """Whether either test holds, even if the other is missing."""
     return bool(left or right)
 
 
-@operator(commutative=True, strict=False, kernel="equal")
+@operator(role=Role.RELATION, commutative=True, strict=False, kernel="equal")
 def equal(left: Any, right: Any) -> bool:
     """Whether two values are the same. A missing value equals nothing."""
     return left is not None and bool(left == right)

@@ -16,6 +16,8 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, TypeAlias, TypeVar, Union, get_args, get_origin
 
 from synth.language.types import Type
+from synth.operators.guard import Guard
+from synth.operators.roles import ItemWitness, Role, Witness, roles_of
 
 Number: TypeAlias = int | Decimal
 Word: TypeAlias = Annotated[int, "word"]
@@ -44,27 +46,37 @@ class Operator:
     sized: bool = False  # takes the keyword `width`: the bits in a word
     strict: bool = True  # fails when an argument does; otherwise it receives None
     variable: int | None = None  # a leaf: this argument of the innermost enclosing lambda
+    roles: tuple[Role, ...] = ()
+    witnesses: tuple[Witness | None, ...] = ()  # for each argument, if it has any
+    item_witnesses: tuple[ItemWitness, ...] = ()  # alternatives, for an itemwise operator
     commutative: bool = False
     inverse: Callable[..., Any] | None = None
     """`inverse(position, result, *other_arguments)`: the one argument that gives the result."""
     batch: Callable[..., Any] | None = None  # the meaning over NumPy arrays
     kernel: Expression | None = None
     kernel_inverse: tuple[Expression, ...] = ()  # `inverse`, for each position
+    guard: Guard | None = None  # of a user's function
+    likeness: str = ""  # the built-in that trials found it to behave as
+    seems_commutative: bool = False  # on trials, which prove nothing
+    order: tuple[int, ...] = ()
+    """Where each argument of its roles and witnesses stands, if not in the usual order."""
 
     @property
     def is_identity(self) -> bool:
-        """True of the built-in `leaf` and `domain`, and not of a user's function of that name."""
-        return self.name in ("leaf", "domain") and self.returns is None
+        return self.name in ("leaf", "domain")
 
 
 DECLARED: dict[str, Operator] = {}
 
 
-def operator(name: str | None = None, **traits: Any) -> Callable[[Meaning], Meaning]:
+def operator(
+    name: str | None = None, role: Role | Sequence[Role] = (), **traits: Any
+) -> Callable[[Meaning], Meaning]:
     """Declare a built-in operator, named after its function less any trailing underscore."""
 
     def declare(meaning: Meaning) -> Meaning:
-        declared = describe(name or meaning.__name__.rstrip("_"), meaning, **traits)
+        own_name = name or meaning.__name__.rstrip("_")
+        declared = describe(own_name, meaning, roles=roles_of(role), **traits)
         if DECLARED.setdefault(declared.name, declared) is not declared:
             raise ValueError(f"operator {declared.name} is declared twice")
         return meaning

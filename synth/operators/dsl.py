@@ -6,8 +6,8 @@ from functools import cached_property
 
 from synth.errors import InputError
 from synth.language.program import Production
-from synth.language.syntax import Syntax
-from synth.language.types import read_number, type_of
+from synth.language.syntax import LONE_TERMINAL, Syntax
+from synth.language.types import Type, read_number, type_of
 from synth.operators.core import leaf
 from synth.operators.declaration import Operator
 from synth.operators.registry import built_in_operators
@@ -27,6 +27,11 @@ class Dsl:
         """Raises InputError, naming the place, for an alias with no meaning."""
         return {p: self.operator(p) for p in self.syntax.productions if p.operator}
 
+    def complaints(self) -> list[str]:
+        """What has gone wrong with the user's functions so far, a sentence for each."""
+        records = (o.guard.record for o in self.operators.values() if o.guard)
+        return list({r.name: r.complaint for r in records if r.complaint}.values())
+
     def operator(self, production: Production) -> Operator:
         """The user's function, else the built-in operator, else what a bare leaf plainly is."""
         name, arity = production.operator.rstrip("_"), len(production.slots)
@@ -34,8 +39,8 @@ class Dsl:
         if name in self.functions:
             try:
                 return user_operator(name, self.functions[name], arity)
-            except TypeError:
-                raise InputError(f"{place}: your {name} must take {arity} argument(s)") from None
+            except TypeError as error:
+                raise InputError(f"{place}: {error}") from None
         built_in = built_in_operators()
         if production.layout == (None,) and production.slots[0] in self.syntax.terminals:
             is_declared = name in built_in and len(built_in[name].takes) == 1
@@ -45,9 +50,12 @@ class Dsl:
                 wanted = len(built_in[name].takes)
                 raise InputError(f"{place}: {name} takes {wanted} argument(s), not {arity}")
             return built_in[name]
-        number = read_number("".join(token or "?" for token in production.layout))
+        spelling = "".join(token or "?" for token in production.layout)
+        number = read_number(spelling)
         if number is not None:
             return Operator(name, lambda: number, (), type_of(number))
+        if name == LONE_TERMINAL:
+            return Operator(name, lambda: spelling, (), Type.TEXT)
         similar = get_close_matches(name, [*self.functions, *built_in], n=1)
         hint = f"did you mean {similar[0]}? Or " if similar else ""
         raise InputError(

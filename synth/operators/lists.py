@@ -8,7 +8,9 @@ import itertools
 from collections.abc import Callable
 from typing import Any
 
+from synth.operators import list_witnesses as witness
 from synth.operators.declaration import Items, Number, operator
+from synth.operators.roles import Role
 
 LONGEST_LIST = 10_000  # that an operator may build out of less
 LARGEST_PRODUCT = 10**1000
@@ -39,39 +41,39 @@ def empty_list() -> Items:
     return ()
 
 
-@operator(strict=False)
+@operator(role=Role.SINGLETON, witnesses=(witness.only_item,), strict=False)
 def singleton(item: Any) -> Items:
     """A list of one item, or of none if it is missing."""
     return () if item is None else (item,)
 
 
-@operator(strict=False)
+@operator(role=Role.PREPEND, strict=False)
 def prepend(item: Any, items: Items) -> Items:
     """The item, unless it is missing, and then the list."""
     return singleton(item) + items
 
 
-@operator()
+@operator(role=Role.CONCATENATION)
 def concat_lists(left: Items, right: Items) -> Items:
     """One list after the other."""
     return left + right
 
 
-@operator()
+@operator(role=Role.REARRANGEMENT)
 def interleave(left: Items, right: Items) -> Items:
     """An item of each list in turn, then the rest of the longer."""
     pairs = itertools.zip_longest(left, right)
     return tuple(item for pair in pairs for item in pair if item is not None)
 
 
-@operator(strict=False)
+@operator(witnesses=(None, witness.repetitions), strict=False)
 def repeat_list(items: Items, times: int | None) -> Items:
     """The whole list, this many times."""
     checked_length(len(items) * (times or 0))
     return items * (times or 0)
 
 
-@operator(strict=False)
+@operator(witnesses=(witness.first_of_range, witness.last_of_range), strict=False)
 def list_range(first: int | None, last: int | None) -> Items:
     """The integers from the first up to and including the last."""
     if first is None or last is None:
@@ -95,43 +97,53 @@ def flatten(lists: Items) -> Items:
 # Parts
 
 
-@operator()
+@operator(witnesses=(None, witness.place_of_item))
 def index(items: Items, place: int) -> Any:
     """The item at a position; missing if there is none."""
     return items[place] if -len(items) <= place < len(items) else None
 
 
-@operator(strict=False)
+@operator(
+    role=Role.SELECTION, witnesses=(None, witness.end_count(front=True, keeps=True)), strict=False
+)
 def take(items: Items, count: int | None) -> Items:
     """The first so many items."""
     return items[: max(count or 0, 0)]
 
 
-@operator(strict=False)
+@operator(
+    role=Role.SELECTION, witnesses=(None, witness.end_count(front=False, keeps=False)), strict=False
+)
 def drop(items: Items, count: int | None) -> Items:
     """All but the first so many items."""
     return items[max(count or 0, 0) :]
 
 
-@operator(strict=False)
+@operator(
+    role=Role.SELECTION, witnesses=(None, witness.end_count(front=False, keeps=True)), strict=False
+)
 def take_last(items: Items, count: int | None) -> Items:
     """The last so many items."""
     return items[max(len(items) - (count or 0), 0) :]
 
 
-@operator(strict=False)
+@operator(
+    role=Role.SELECTION, witnesses=(None, witness.end_count(front=True, keeps=False)), strict=False
+)
 def drop_last(items: Items, count: int | None) -> Items:
     """All but the last so many items."""
     return items[: max(len(items) - (count or 0), 0)]
 
 
-@operator(strict=False)
+@operator(
+    role=Role.SELECTION, witnesses=(None, witness.sublist_start, witness.sublist_end), strict=False
+)
 def sublist(items: Items, start: int | None, end: int | None) -> Items:
     """The items from one position up to, but not including, another."""
     return items[:0] if start is None or end is None else items[start:end]
 
 
-@operator()
+@operator(role=Role.SELECTION, witnesses=(None, witness.stride))
 def every_nth(items: Items, step: int) -> Items | None:
     """The first item, and each one that is a multiple of so many positions after it."""
     return items[::step] if step > 0 else None
@@ -140,7 +152,7 @@ def every_nth(items: Items, step: int) -> Items | None:
 # Edits
 
 
-@operator(strict=False)
+@operator(witnesses=(None, witness.inserted_place, witness.inserted_item), strict=False)
 def insert_at(items: Items, place: int | None, item: Any) -> Items:
     """Put an item before a position, or at the end if that is the list's length."""
     if place is None or item is None or abs(place) > len(items):
@@ -148,7 +160,9 @@ def insert_at(items: Items, place: int | None, item: Any) -> Items:
     return (*items[:place], item, *items[place:])
 
 
-@operator(strict=False)
+@operator(
+    role=Role.EDIT, witnesses=(None, witness.replaced_place, witness.replaced_item), strict=False
+)
 def replace_at(items: Items, place: int, item: Any) -> Items:
     """Change the item at a position."""
     if item is None or not has_position(items, place):
@@ -156,25 +170,29 @@ def replace_at(items: Items, place: int, item: Any) -> Items:
     return (*items[:place], item, *items[place:][1:])
 
 
-@operator(strict=False)
+@operator(role=Role.SELECTION, witnesses=(None, witness.removed_place), strict=False)
 def remove_at(items: Items, place: int) -> Items:
     """Leave out the item at a position."""
     return items[:place] + items[place:][1:] if has_position(items, place) else items
 
 
-@operator(strict=False)
+@operator(role=Role.SELECTION, witnesses=(None, witness.removed_item(every=True)), strict=False)
 def remove_all(items: Items, unwanted: Any) -> Items:
     """Leave out every item equal to a value."""
     return tuple([item for item in items if item != unwanted])
 
 
-@operator(strict=False)
+@operator(role=Role.SELECTION, witnesses=(None, witness.removed_item(every=False)), strict=False)
 def remove_first(items: Items, unwanted: Any) -> Items:
     """Leave out the first item equal to a value."""
     return remove_at(items, items.index(unwanted)) if unwanted in items else items
 
 
-@operator(strict=False)
+@operator(
+    role=(Role.SELECTION, Role.EDIT),
+    witnesses=(None, witness.swapped_place, witness.swapped_place),
+    strict=False,
+)
 def swap(items: Items, one: int, other: int) -> Items:
     """Exchange the items at two positions."""
     if not (has_position(items, one) and has_position(items, other)):
@@ -193,32 +211,32 @@ def reverse_list(items: Items) -> Items:
     return items[::-1]
 
 
-@operator(strict=False)
+@operator(role=Role.SELECTION, witnesses=(None, witness.rotation), strict=False)
 def rotate(items: Items, steps: int | None) -> Items:
     """Move the first item to the end, this many times; backwards if negative."""
     cut = (steps or 0) % (len(items) or 1)
     return items[cut:] + items[:cut]
 
 
-@operator()
+@operator(role=Role.SORT)
 def sort(items: Items) -> Items:
     """The items from smallest to largest."""
     return tuple(sorted(items))
 
 
-@operator()
+@operator(role=Role.SORT)
 def sort_descending(items: Items) -> Items:
     """The items from largest to smallest."""
     return tuple(sorted(items, reverse=True))
 
 
-@operator()
+@operator(role=Role.SELECTION)
 def unique(items: Items) -> Items:
     """The first of each group of equal items."""
     return tuple(dict.fromkeys(items))
 
 
-@operator()
+@operator(role=Role.SELECTION)
 def collapse_runs(items: Items) -> Items:
     """One item for each run of equal neighbours."""
     return tuple(item for item, _ in itertools.groupby(items))
@@ -227,13 +245,16 @@ def collapse_runs(items: Items) -> Items:
 # With a function of `item` and `position`
 
 
-@operator()
+@operator(role=Role.ITEMWISE, item_witnesses=(witness.mapped,))
 def map_(items: Items, function: Callable[..., Any]) -> Items:
     """The function's value for each item."""
     return tuple(map(function, items, range(len(items))))
 
 
-@operator()
+@operator(
+    role=Role.ITEMWISE,
+    item_witnesses=(witness.equal_pieces, witness.pieces_from_items, witness.pieces_up_to_items),
+)
 def flat_map(items: Items, function: Callable[..., Any]) -> Items:
     """The function's lists for each item, one after the other."""
     joined: list[Any] = []
@@ -243,43 +264,45 @@ def flat_map(items: Items, function: Callable[..., Any]) -> Items:
     return tuple(joined)
 
 
-@operator()
+@operator(
+    role=(Role.ITEMWISE, Role.SELECTION), item_witnesses=(witness.surely_kept, witness.kept_first)
+)
 def filter_(items: Items, test: Callable[..., Any]) -> Items:
     """The items that pass the test."""
     return tuple(itertools.compress(items, map(test, items, range(len(items)))))
 
 
-@operator()
+@operator(role=Role.ITEMWISE, item_witnesses=(witness.listed,))
 def positions_where(items: Items, test: Callable[..., Any]) -> Items:
     """The positions of the items that pass the test."""
     return tuple([place for place, item in enumerate(items) if test(item, place)])
 
 
-@operator()
+@operator(role=(Role.ITEMWISE, Role.SELECTION), item_witnesses=(witness.taken,))
 def take_while(items: Items, test: Callable[..., Any]) -> Items:
     """The items before the first that fails the test."""
     return items[: next((i for i, item in enumerate(items) if not test(item, i)), None)]
 
 
-@operator()
+@operator(role=(Role.ITEMWISE, Role.SELECTION), item_witnesses=(witness.dropped,))
 def drop_while(items: Items, test: Callable[..., Any]) -> Items:
     """The items from the first that fails the test."""
     return items[len(take_while(items, test)) :]
 
 
-@operator()
+@operator(role=(Role.ITEMWISE, Role.SELECTION))
 def sort_by(items: Items, key: Callable[..., Any]) -> Items:
     """The items by rising key; those with equal keys keep their order."""
     return tuple(items[i] for i in sorted(range(len(items)), key=lambda i: key(items[i], i)))
 
 
-@operator()
+@operator(role=Role.QUANTIFIER)
 def any_item(items: Items, test: Callable[..., Any]) -> bool:
     """Whether some item passes the test."""
     return any(map(test, items, range(len(items))))
 
 
-@operator()
+@operator(role=Role.QUANTIFIER)
 def every_item(items: Items, test: Callable[..., Any]) -> bool:
     """Whether every item passes the test."""
     return all(map(test, items, range(len(items))))
@@ -288,7 +311,7 @@ def every_item(items: Items, test: Callable[..., Any]) -> bool:
 # Scans
 
 
-@operator()
+@operator(role=Role.SUMMARY)
 def differences(numbers: Items) -> Items:
     """Each item after the first, less the one before it."""
     return tuple(after - before for before, after in itertools.pairwise(numbers))
@@ -306,7 +329,7 @@ def running_product(numbers: Items) -> Items:
     return tuple(itertools.accumulate((1, *numbers), checked_product))[1:]
 
 
-@operator()
+@operator(role=Role.SUMMARY)
 def running_max(items: Items) -> Items:
     """The largest item so far, at each position."""
     return tuple(itertools.accumulate(items, max))
@@ -321,33 +344,33 @@ def running_min(items: Items) -> Items:
 # Summaries and tests
 
 
-@operator()
+@operator(role=Role.SUMMARY)
 def length(items: Any) -> int:
     """The number of items in a list, or of characters in a text."""
     return len(items)
 
 
-@operator()
+@operator(role=Role.SUMMARY)
 def list_sum(numbers: Items) -> Number:
     """The sum of the items; 0 for none."""
     total: Number = sum(numbers)
     return total
 
 
-@operator()
+@operator(role=Role.SUMMARY)
 def list_product(numbers: Items) -> Number:
     """The product of the items; 1 for none."""
     product: Number = running_product((1, *numbers))[-1]
     return product
 
 
-@operator()
+@operator(role=Role.SUMMARY)
 def largest(items: Items) -> Any:
     """The largest item; missing for none."""
     return max(items) if items else None
 
 
-@operator()
+@operator(role=Role.SUMMARY)
 def smallest(items: Items) -> Any:
     """The smallest item; missing for none."""
     return min(items) if items else None
@@ -365,7 +388,7 @@ def position_of(items: Items, wanted: Any) -> int | None:
     return items.index(wanted) if wanted in items else None
 
 
-@operator(strict=False)
+@operator(role=Role.RELATION, strict=False)
 def has_item(items: Items, wanted: Any) -> bool:
     """Whether some item equals a value."""
     return wanted is not None and wanted in items

@@ -15,5 +15,6 @@ MEANINGS_VERSION = 1
 @cache
 def built_in_operators() -> Mapping[str, Operator]:
     for module in pkgutil.walk_packages(synth.operators.__path__, "synth.operators."):
-        import_module(module.name)
+        if ".trials." not in module.name:  # they declare none, and most runs need none of them
+            import_module(module.name)
     return DECLARED

@@ -4,6 +4,7 @@ from typing import Any
 
 from synth.language.types import MISSING
 from synth.operators.declaration import Items, Number, operator
+from synth.operators.roles import Role
 
 
 @operator(strict=False)
@@ -24,7 +25,7 @@ def is_present(cell: str) -> bool:
     return cell.strip() not in MISSING
 
 
-@operator(commutative=True, strict=False)
+@operator(role=Role.RELATION, commutative=True, strict=False)
 def unequal(left: Any, right: Any) -> bool:
     """The opposite of `equal`, so it holds of a missing value."""
     return left is None or bool(left != right)

@@ -11,6 +11,7 @@ from synth.language.notation import DEFAULT_WIDTH
 from synth.language.program import Node, Production, Program
 from synth.language.types import READERS, Row, Type, Value, read_bool
 from synth.operators.declaration import Operator
+from synth.operators.roles import Role
 
 Evaluator = Callable[[Row], Value]
 
@@ -30,6 +31,11 @@ class Semantics:
         offered = self.grammar.sorts.get(sort, ())
         return [choice for choice in offered if self.operators[choice.production].name == name]
 
+    def playing(self, sort: str, role: Role) -> list[Choice]:
+        """The same for the operators with a role, and their arguments in its order."""
+        operators = ((c, self.operators[c.production]) for c in self.grammar.sorts.get(sort, ()))
+        return [choice for choice, o in operators if role in o.roles and not o.order]
+
     def offered(self, sort: str) -> frozenset[str]:
         """The names of the operators that may stand at the top of a program of this sort."""
         offered = self.grammar.sorts.get(sort, ())
@@ -43,11 +49,16 @@ class Semantics:
         """The same, supposing that operators of unknown type agree with their neighbours."""
         return self._likely_types.get(slot, Type.ANY)
 
+    def written_type(self, sort: str) -> Type:
+        """The type as which a sort's values are written. It takes no annotation of a user's on
+        trust: where those would decide, it is ANY, and each type is tried and charged for."""
+        return self._written_types.get(sort, Type.ANY)
+
     def output_type(self, program: Program) -> Type:
-        """The likely type of a whole program: that of its domain, where the grammar has them."""
+        """The written type of a whole program: that of its domain, where the grammar has them."""
         top = program.production
         is_domain = self.operators[top].name == "domain"
-        return self.likely_type(
+        return self.written_type(
             self.grammar.sort_of(top.slots[0]) if is_domain else self.grammar.start
         )
 
@@ -86,25 +97,45 @@ class Semantics:
         """How a column is read. An untyped one takes the type that its place calls for."""
         kind = self.grammar.terminals[production.slots[position]].type
         if kind is Type.ANY:
-            wanted = self.operators[production].takes[position]
-            kind = wanted or self.likely_type(self.grammar.sort_of(production.rule))
-            return Type.NUMBER if kind is Type.INT and wanted is None else kind
+            operator = self.operators[production]
+            wanted = operator.takes[position]
+            kind = wanted or self._leaf_type(self.grammar.sort_of(production.rule))
+            return Type.NUMBER if kind is Type.INT and (operator.guard or not wanted) else kind
         return kind
+
+    def _leaf_type(self, sort: str) -> Type:
+        """A user's annotations decide it only where all that give or take the sort agree."""
+        if (kind := self.written_type(sort)) is not Type.ANY:
+            return kind
+        taken = {
+            operator.takes[position] if operator.guard else Type.ANY
+            for production, operator in self.operators.items()
+            for position, slot in enumerate(production.slots)
+            if self.grammar.sort_of(slot) == sort
+        }
+        kinds = taken | {self.likely_type(sort)} - {Type.ANY}
+        return (kinds.pop() if taken and len(kinds) == 1 else None) or Type.ANY
 
     @cached_property
     def _certain_types(self) -> dict[str, Type]:
-        return self._infer_types(ignoring=None)
+        return self._infer_types(ignoring=None, trusting=False)
 
     @cached_property
     def _likely_types(self) -> dict[str, Type]:
-        return self._infer_types(ignoring=Type.ANY)
+        has_users = any(operator.guard for operator in self.operators.values())
+        return self._infer_types(Type.ANY, trusting=True) if has_users else self._written_types
 
-    def _infer_types(self, ignoring: Type | None) -> dict[str, Type]:
+    @cached_property
+    def _written_types(self) -> dict[str, Type]:
+        return self._infer_types(ignoring=Type.ANY, trusting=False)
+
+    def _infer_types(self, ignoring: Type | None, *, trusting: bool) -> dict[str, Type]:
         types = {name: terminal.type for name, terminal in self.grammar.terminals.items()}
         while True:
             before = dict(types)
             for sort, choices in reversed(self.grammar.sorts.items()):
-                found = {t for c in choices for t in self._results(c, types)} - {ignoring}
+                found = {t for c in choices for t in self._results(c, types, trusting)}
+                found -= {ignoring}
                 if found == {Type.INT, Type.NUMBER}:
                     types[sort] = Type.NUMBER
                 elif found == {Type.INT, Type.WORD}:  # integer literals among words
@@ -115,10 +146,10 @@ class Semantics:
             if types == before:
                 return types
 
-    def _results(self, choice: Choice, types: Mapping[str, Type]) -> Iterator[Type]:
+    def _results(self, choice: Choice, types: Mapping[str, Type], trusting: bool) -> Iterator[Type]:
         operator = self.operators[choice.production]
         if operator.returns is not None:
-            yield operator.returns
+            yield operator.returns if trusting or not operator.guard else Type.ANY
             return
         for slot, taken in zip(choice.slots, operator.takes, strict=True):
             if taken is None and slot in types:

@@ -1,9 +1,27 @@
 """Strings, integers and connectives with the meanings of SMT-LIB 2.6. Positions count from 0."""
 
 from synth.operators.declaration import Same, operator
+from synth.operators.roles import ENDLESS, Role
 
 LAST_CODE_POINT = 0x2FFFF  # of SMT-LIB's alphabet
 _REMAINDER = ("modulo", 0, ("absolute", 1))
+_NEGATIVE = range(-ENDLESS, 0)
+LONGEST_NUMERAL = 18  # digits that a witness reads
+
+
+def _indices(character: str, text: str) -> list[int | range]:
+    if not character:
+        return [_NEGATIVE, range(len(text), ENDLESS)]
+    return [i for i, held in enumerate(text) if held == character] if character in text else []
+
+
+def _spelled_number(text: str) -> list[int | range]:
+    number = str_to_int(text[:LONGEST_NUMERAL])
+    return [number if text else _NEGATIVE] if str_from_int(number) == text else []
+
+
+def _spelling(number: int) -> list[str]:
+    return [str_from_int(number)] if number >= -1 else []
 
 
 @operator(kernel="str_len")
@@ -12,25 +30,25 @@ def str_len(text: str) -> int:
     return len(text)
 
 
-@operator(kernel="str_at")
+@operator(witnesses=(None, _indices), kernel="str_at")
 def str_at(text: str, index: int) -> str:
     """The character at an index; empty outside the text."""
     return text[index] if 0 <= index < len(text) else ""
 
 
-@operator(kernel="str_substr")
+@operator(role=Role.SUBSTRING, kernel="str_substr")
 def str_substr(text: str, start: int, length: int) -> str:
     """At most `length` characters from `start`; empty if either is negative."""
     return text[start : start + length] if start >= 0 and length > 0 else ""
 
 
-@operator(kernel="str_indexof")
+@operator(role=Role.SEARCH, kernel="str_indexof")
 def str_indexof(text: str, part: str, start: int) -> int:
     """Where the part first occurs at or after `start`, or -1."""
     return text.find(part, start) if start >= 0 else -1
 
 
-@operator(kernel="str_replace")
+@operator(role=Role.REPLACEMENT, kernel="str_replace")
 def str_replace(text: str, old: str, new: str) -> str:
     """Replaces the first occurrence. Empty text occurs at the start."""
     return text.replace(old, new, 1)
@@ -42,19 +60,19 @@ def str_replace_all(text: str, old: str, new: str) -> str:
     return text.replace(old, new) if old else text
 
 
-@operator(kernel="str_prefixof")
+@operator(role=Role.RELATION, kernel="str_prefixof")
 def str_prefixof(part: str, text: str) -> bool:
     """Whether the text starts with the part."""
     return text.startswith(part)
 
 
-@operator(kernel="str_suffixof")
+@operator(role=Role.RELATION, kernel="str_suffixof")
 def str_suffixof(part: str, text: str) -> bool:
     """Whether the text ends with the part."""
     return text.endswith(part)
 
 
-@operator(kernel="str_contains")
+@operator(role=Role.RELATION, kernel="str_contains")
 def str_contains(text: str, part: str) -> bool:
     """Whether the part occurs in the text."""
     return part in text
@@ -78,13 +96,13 @@ def str_is_digit(text: str) -> bool:
     return len(text) == 1 and "0" <= text <= "9"
 
 
-@operator(kernel="str_from_int")
+@operator(witnesses=(_spelled_number,), kernel="str_from_int")
 def str_from_int(number: int) -> str:
     """The decimal digits; empty for a negative number."""
     return str(number) if number >= 0 else ""
 
 
-@operator(kernel="str_to_int")
+@operator(witnesses=(_spelling,), kernel="str_to_int")
 def str_to_int(text: str) -> int:
     """The number that the digits 0 to 9 spell; -1 for any other text."""
     return int(text) if text.isascii() and text.isdigit() else -1
@@ -120,7 +138,7 @@ def int_abs(number: int) -> int:
     return abs(number)
 
 
-@operator(commutative=True, kernel=("not", ("equal", 0, 1)))
+@operator(role=Role.RELATION, commutative=True, kernel=("not", ("equal", 0, 1)))
 def smt_distinct(left: Same, right: Same) -> bool:
     """Whether two values differ."""
     return left != right

@@ -4,15 +4,17 @@ import inspect
 import runpy
 import traceback
 from collections.abc import Callable, Mapping, Sequence
-from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import Any, get_origin
 
 from synth.errors import InputError
 from synth.language.types import Type
-from synth.operators.declaration import Operator, is_lambda
+from synth.operators.declaration import Meaning, Operator, annotated_type, is_lambda
+from synth.operators.guard import Guard, Record
+from synth.operators.roles import ARITIES, Role, Witness, roles_of
 
 Functions = Mapping[str, Callable[..., Any]]
+DECLARATIONS = "synth_declarations"  # the attribute in which a function carries them
 
 
 def read_functions(path: Path) -> dict[str, Callable[..., Any]]:
@@ -30,48 +32,82 @@ def read_functions(path: Path) -> dict[str, Callable[..., Any]]:
     return {name: item for name, item in names.items() if callable(item) and name[0] != "_"}
 
 
-class UserMeaning:
-    """A user's function. It notes its errors, which the search takes for mere failures."""
+def operator(
+    *,
+    role: str | Sequence[str] = (),
+    witnesses: Sequence[Witness | None] = (),
+    inverse: Callable[..., Any] | None = None,
+    commutative: bool = False,
+    strict: bool = True,
+) -> Callable[[Meaning], Meaning]:
+    """Tell the search about an operator of yours. Whatever is left out, it tries to find by trial.
 
-    def __init__(self, function: Callable[..., Any], floats: Sequence[int]) -> None:
-        self.function, self.floats = function, floats
-        self.has_answered = False
-        self.last_error = ""
+    `role` names a kind of behaviour, such as "concatenation", or several. `witnesses` has one for
+    each argument, or None: `witness(result, *earlier_arguments)` lists the values that it may have.
+    `inverse(position, result, *other_arguments)` is the one value that it must have. Unless
+    `strict`, the function is called even where an argument has failed, with None for it.
+    """
+    try:
+        roles = roles_of(role)
+    except ValueError:
+        raise InputError(f"unknown role {role!r}; use one of {', '.join(Role)}") from None
+    if not all(map(callable, filter(None, [inverse, *witnesses]))):
+        raise InputError("an inverse and each witness must be a function")
 
-    def __call__(self, *arguments: Any) -> Any:
-        converted = [float(a) if i in self.floats else a for i, a in enumerate(arguments)]
-        try:
-            value = _exact(self.function(*converted))
-        except Exception as error:
-            if not self.has_answered:
-                self.last_error = f"{type(error).__name__}: {error}"
-            raise
-        self.has_answered = True
-        return value
+    def declare(function: Meaning) -> Meaning:
+        function.__dict__[DECLARATIONS] = {
+            "roles": roles,
+            "witnesses": tuple(witnesses),
+            "inverse": inverse,
+            "commutative": commutative,
+            "strict": strict,
+        }
+        return function
+
+    return declare
 
 
 def user_operator(name: str, function: Callable[..., Any], arity: int) -> Operator:
-    """Raises TypeError if the function cannot take that many arguments."""
+    """Raises TypeError, saying what is wrong, if the function does not suit that many arguments."""
     try:
         signature = inspect.signature(function)
-    except ValueError:  # some built-in functions keep theirs to themselves
-        annotations: list[Any] = []
-    else:
         signature.bind(*range(arity))
-        annotations = [parameter.annotation for parameter in signature.parameters.values()][:arity]
-    floats = [i for i, annotation in enumerate(annotations) if annotation in (float, "float")]
-    lambdas = tuple(i for i, annotation in enumerate(annotations) if is_lambda(annotation))
-    return Operator(name, UserMeaning(function, floats), (Type.ANY,) * arity, Type.ANY, lambdas)
+    except ValueError:  # some built-in functions keep theirs to themselves
+        signature = inspect.Signature()
+    except TypeError:
+        raise TypeError(f"your {name} must take {arity} argument(s)") from None
+    named = (p for p in signature.parameters.values() if p.kind is not p.VAR_POSITIONAL)
+    annotations = [*(_resolved(p.annotation, function) for p in named), *[Any] * arity][:arity]
+    declared = dict(getattr(function, DECLARATIONS, {}))
+    if len(declared.get("witnesses") or annotations) != arity:
+        raise TypeError(f"your {name} needs {arity} witness(es): one, or None, for each argument")
+    for role in declared.get("roles", ()):
+        if arity not in ARITIES[role]:
+            raise TypeError(f"your {name} cannot be a {role}, with {arity} argument(s)")
+    floats = [i for i, annotation in enumerate(annotations) if annotation is float]
+    guard = Guard(function, floats, Record(name))
+    return Operator(
+        f"user:{name}",  # no built-in's, so that nothing known of one is taken to hold of it
+        guard.call,
+        tuple(map(_type, annotations)),
+        _type(_resolved(signature.return_annotation, function)),
+        tuple(i for i, annotation in enumerate(annotations) if is_lambda(annotation)),
+        guard=guard,
+        **declared,
+    )
 
 
-def _exact(value: Any) -> Any:
-    """The value in synth's own types, which can be compared and hashed."""
-    if isinstance(value, float):
-        number = Decimal(str(value))
-        return number if number.is_finite() else None
-    if isinstance(value, list | tuple):
-        return tuple(map(_exact, value))
-    if isinstance(value, set):
-        return frozenset(value)
-    hash(value)  # the search cannot keep what it cannot hash, so that counts as failing
-    return value
+def _resolved(annotation: Any, function: Callable[..., Any]) -> Any:
+    """Under `from __future__ import annotations` each is text."""
+    if not isinstance(annotation, str):
+        return annotation
+    names = {"Callable": Callable, **getattr(inspect.unwrap(function), "__globals__", {})}
+    try:
+        return eval(annotation, names)
+    except Exception:
+        return Any
+
+
+def _type(annotation: Any) -> Type:
+    kind = {float: Type.NUMBER, list: Type.LIST}.get(get_origin(annotation) or annotation)
+    return kind or annotated_type(annotation) or Type.ANY

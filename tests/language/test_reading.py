@@ -84,3 +84,45 @@ def test_the_cache_gives_the_same_grammar_and_survives_damage(tmp_path, monkeypa
     (cached,) = (tmp_path / "synth").iterdir()
     cached.write_text("{")
     assert load_syntax("integer") == fresh
+
+
+def test_a_lone_terminal_needs_no_alias(tmp_path):
+    text = """
+    ?start: "pair" "(" atom "," atom ")" -> pair
+    ?atom: INT_COLUMN  // weight 6
+        | "7" | "north"
+    %import _tokens (INT_COLUMN)
+    """
+    grammar = synth.Grammar.load(write_grammar(tmp_path, text), {"pair": "{}/{}".format})
+    assert grammar.parse("pair(x,7)", columns=["x"]).bits == 1 + 3
+    assert synth.learn([(1, "1/north"), (2, "2/north")], grammar=grammar)(3) == "3/north"
+    assert synth.learn([(1, "7/1"), (2, "7/2")], grammar=grammar)(3) == "7/3"
+
+
+PATTERNS = """
+?start: COLUMN "~" "/" alt "/" -> matches
+    | "|" COLUMN "|" -> size
+    | COLUMN "!" -> factorial
+?alt: seq "|" alt -> either
+    | seq
+?seq: rep seq -> then
+    | rep
+?rep: atom "*" -> star
+    | atom
+?atom: "a" -> a
+    | "b" -> b
+    | "(" alt ")"
+COLUMN: /s/
+%ignore " "
+"""
+
+
+@pytest.mark.parametrize("text", ["s ~ /(ab|b)*a/", "|s|", "s!"])
+def test_printing_adds_no_needless_spaces(tmp_path, text):
+    grammar = synth.Grammar.load(write_grammar(tmp_path, PATTERNS))
+    assert grammar.parse(text, columns=["s"]).text == text
+
+
+def test_words_set_side_by_side_stay_apart(tmp_path):
+    text = '?start: step start -> then\n | step\n?step: "up" | "u" | "p"\n%ignore " "'
+    assert synth.Grammar.load(write_grammar(tmp_path, text)).parse("u p up").text == "u p up"

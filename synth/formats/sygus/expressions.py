@@ -1,6 +1,7 @@
 """Terms checked for sorts, with helpers and `let` expanded and constant parts worked out."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import reduce
 from operator import itemgetter
 from typing import NamedTuple, TypeAlias
@@ -134,8 +135,8 @@ def without_guessing(operator: Operator) -> Operator:
     if operator.strict:
         return operator
     if operator.name != "if_else":
-        return Operator(operator.name, operator.meaning, operator.takes, operator.returns)
-    return Operator(operator.name, _choose, operator.takes, operator.returns, strict=False)
+        return replace(operator, strict=True, kernel=None)
+    return replace(operator, meaning=_choose, kernel=None)
 
 
 def walk(expression: Expression) -> Iterator[Expression]:

@@ -38,6 +38,8 @@ class AnytimeSelector:
         self.classes = label_costs.class_names(self.labels)
         self.score = objective(selector, task, self.labels)
         self.problems = task.problems(examples, budget, noisy=selector is not Selector.AUTO)
+        operators = (o for problem in self.problems for o in problem.semantics.operators.values())
+        self._guards = [operator.guard for operator in operators if operator.guard]
         self.ranking = Ranking(examples, task.unlabelled)
         self.ranked: list[Candidate] = []
         self._seen: set[Hypothesis] = set()
@@ -80,6 +82,9 @@ class AnytimeSelector:
         return self.budget.work >= self._settled_at and not any(p.look_on for p in self.problems)
 
     def _ruled_out_below(self) -> int:
+        """Nothing, once a call has been given up: a program with it might have fitted."""
+        if any(guard.has_given_up for guard in self._guards):
+            return 0
         proved = (p.ruled_out_below + domain.wrapper_bits for p, domain in self.problems.items())
         return min([self._shortest_fit, *proved])
 

@@ -3,6 +3,7 @@
 import unicodedata
 
 from synth.operators.declaration import operator
+from synth.operators.roles import Role
 from synth.operators.text.cutting import gaps
 from synth.operators.text.patterns import spans
 
@@ -11,7 +12,7 @@ LONGEST_TEXT = 10_000_000
 ACCENTS = dict.fromkeys(range(0x300, 0x370))
 
 
-@operator(kernel="concat")
+@operator(role=Role.CONCATENATION, kernel="concat")
 def concat(left: str, right: str) -> str:
     """One text followed by another."""
     return left + right

@@ -1,0 +1,61 @@
+"""What the search may know of an operator. All of it is a hint: every candidate is run."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from enum import StrEnum
+from typing import Any, TypeAlias
+
+
+class Role(StrEnum):
+    """A kind of behaviour, with the arguments in the order shown."""
+
+    CONCATENATION = "concatenation"  # (left, right), of texts or lists
+    REARRANGEMENT = "rearrangement"  # moves the items of texts or lists, whatever they are
+    CONDITIONAL = "conditional"  # (test, then, otherwise)
+    CONNECTIVE = "connective"  # any function of truth values
+    RELATION = "relation"  # (left, right): a test of two values
+    JOIN = "join"  # (part, rest), where joining a part again changes nothing: max, min, union
+
+    SUM = "sum"
+    DIFFERENCE = "difference"
+    PRODUCT = "product"
+    QUOTIENT = "quotient"  # rounded down
+    REMAINDER = "remainder"
+
+    SUBSTRING = "substring"  # (text, start, length)
+    SEARCH = "search"  # (text, part, start): the part's position, or -1
+    REPLACEMENT = "replacement"  # (text, old, new), of the first occurrence
+
+    SINGLETON = "singleton"  # (item)
+    PREPEND = "prepend"  # (item, list)
+    SELECTION = "selection"  # (list, ...): some of its items, in any order
+    EDIT = "edit"  # (list, position, operand): as long, and changed at that position
+    SORT = "sort"  # (list)
+    SUMMARY = "summary"  # (list): any other function of one list
+    ITEMWISE = "itemwise"  # (list, function), called with each item and its position
+    QUANTIFIER = "quantifier"  # (list, test): any or all
+
+
+ARITIES: dict[Role, tuple[int, ...]] = {
+    **dict.fromkeys(Role, (2,)),
+    **dict.fromkeys((Role.SINGLETON, Role.SORT, Role.SUMMARY), (1,)),
+    **dict.fromkeys((Role.CONDITIONAL, Role.SUBSTRING, Role.SEARCH, Role.REPLACEMENT), (3,)),
+    **dict.fromkeys((Role.REARRANGEMENT, Role.CONNECTIVE, Role.SELECTION), (1, 2, 3)),
+    Role.EDIT: (3,),
+}
+
+Witness: TypeAlias = Callable[..., Collection[Any] | None]
+"""`witness(result, *earlier_arguments)`: the values that the next argument may have, on one row.
+
+As in FlashMeta (Polozov and Gulwani 2015). It is empty if none would do, and None if any might.
+A `range` among the values stands for all of its integers.
+"""
+
+ItemWitness: TypeAlias = Callable[[Any, Any], Mapping[int, Any] | None]
+"""`witness(result, items)`: what a function must give at some positions; None if none would do."""
+
+ENDLESS = 1 << 62  # the end of a range that has none
+
+
+def roles_of(given: str | Iterable[str]) -> tuple[Role, ...]:
+    """Raises ValueError for a name that is no role."""
+    return tuple(map(Role, [given] if isinstance(given, str) else given))
