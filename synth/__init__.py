@@ -6,7 +6,7 @@ The names in `__all__` are the public API; everything else may change.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from synth.errors import InputError, NoProgramError, SynthError
+from synth.errors import InputError, NoProgramError, SynthError, SynthWarning
 
 if TYPE_CHECKING:
     from synth import bounds
@@ -20,6 +20,7 @@ __all__ = [
     "NoProgramError",
     "Program",
     "SynthError",
+    "SynthWarning",
     "bounds",
     "learn",
     "load",

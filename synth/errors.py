@@ -17,3 +17,7 @@ class NoProgramError(SynthError):
     def __init__(self, message: str, details: dict[str, Any] | None = None) -> None:
         super().__init__(message)
         self.details = details or {}
+
+
+class SynthWarning(UserWarning):
+    """A sign that the rows are no random sample, or that a table is not read as was meant."""

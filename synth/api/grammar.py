@@ -9,12 +9,12 @@ from synth.errors import InputError
 from synth.language import grammar as language
 from synth.language import program as trees
 from synth.language.counting import PATIENT, class_size
-from synth.language.grammar import DEFAULT_MAX_BITS, NEVER, Limits
+from synth.language.grammar import DEFAULT_MAX_BITS, NEVER
 from synth.language.library import load_syntax
 from synth.language.printer import Printer
 from synth.language.terminals import Columns
 from synth.language.types import TYPE_NAMES
-from synth.learning.settings import check_limits
+from synth.learning.settings import checked_limits
 from synth.operators.dsl import Dsl
 from synth.operators.user import Functions, read_functions
 from synth.search.enumerator import Enumerator
@@ -68,7 +68,7 @@ class Grammar:
         columns: ColumnTypes = None,
     ) -> Iterator[Program]:
         """Every program within the limits, once, lazily, in order of description length."""
-        check_limits(limits := Limits(max_size, max_bits))
+        limits = checked_limits(max_size, max_bits)
         printer = Printer(bound_grammar(self._dsl, columns))
         return (_described(printer, tree) for tree in Enumerator(printer.grammar, limits))
 
@@ -80,7 +80,7 @@ class Grammar:
         columns: ColumnTypes = None,
     ) -> int:
         """|H|, exactly. Raises InputError where counting would take more than a few seconds."""
-        check_limits(limits := Limits(max_size, max_bits))
+        limits = checked_limits(max_size, max_bits)
         size = class_size(bound_grammar(self._dsl, columns), limits, PATIENT)
         if not size.exact:
             raise InputError(f"too many programs to count: at most 2^{max_bits}; lower max_bits")

@@ -1,20 +1,22 @@
 """`synth.learn`."""
 
 import os
+import warnings
 from collections.abc import Sequence
 from decimal import Decimal
 from enum import StrEnum
 from typing import Any, TypeVar
 
 from synth.api.grammar import Grammar, Operators, dsl_of
-from synth.api.model import Model
-from synth.errors import InputError
+from synth.api.model import Model, load
+from synth.api.run import Run
+from synth.arguments import exact_number
+from synth.errors import InputError, SynthWarning
 from synth.formats.datasets import table_dataset
 from synth.formats.python_values import python_dataset
 from synth.formats.tables import ReadOptions, open_table
 from synth.language.grammar import DEFAULT_MAX_BITS, Limits
 from synth.learning import learner
-from synth.learning.learned import Learned
 from synth.learning.settings import Sample, Selector, Settings, SrmWeights
 from synth.search.budget import DEFAULT_MEMORY
 
@@ -37,6 +39,8 @@ def learn(
     delta: float = 0.05,
     tolerance: float | Decimal | None = None,
     empty: str | None = None,
+    filled_by: Model | str | os.PathLike[str] | None = None,
+    refill: bool = False,
     timeout: float = 10.0,
     max_memory: int = DEFAULT_MEMORY,
     jobs: int | None = None,
@@ -55,6 +59,7 @@ def learn(
     `synth learn` do; `max_memory` is in bytes, and those from `encoding` on are for files.
 
     Raises `InputError` for bad input, and `NoProgramError` where nothing explains the labels.
+    The warnings of `synth learn` come as `SynthWarning`.
     """
     settings = Settings(
         limits=Limits(max_size, max_bits),
@@ -63,7 +68,7 @@ def learn(
         sample=None if sample is None else _one_of(Sample, sample, "sample"),
         epsilon=epsilon,
         delta=delta,
-        tolerance=None if tolerance is None else Decimal(str(tolerance)),
+        tolerance=None if tolerance is None else exact_number("tolerance", tolerance),
         timeout=timeout,
         max_memory=max_memory,
         jobs=jobs,
@@ -77,8 +82,27 @@ def learn(
         dataset, output_type = table_dataset(table, target, ignore, empty), "str"
     else:
         dataset, output_type = python_dataset(data, target, ignore, empty)
-    result = learner.learn(dataset, dsl_of(grammar, operators), settings)
-    return Model(Learned.of(result, output_type))
+    dsl = dsl_of(grammar, operators)
+    if filled_by is not None and not isinstance(filled_by, Model):
+        filled_by = load(filled_by, dsl.functions)
+    messages: list[str] = []
+    try:
+        run = Run(
+            dataset,
+            lambda examples, settings: learner.learn(examples, dsl, settings),
+            settings,
+            messages.append,
+            filled_by._learned if filled_by else None,
+            refill=refill,
+            has_target=target is not None,
+        )
+        model = Model(run.learned(run.search(run.dataset), output_type))
+        if run.fills.corrections:
+            messages.append(f"in {dataset.name}, {run.account()}")
+        return model
+    finally:
+        for message in messages:
+            warnings.warn(message, SynthWarning, stacklevel=2)
 
 
 def _one_of(options: type[Option], value: str, name: str) -> Option:

@@ -3,7 +3,8 @@
 An error bound holds with probability at least 1−δ over the draw of the rows, under the
 assumptions its module states. Bounds and sample sizes are rounded up, and error bounds are
 capped at 1. In the formulas, m is `rows`, k `misses`, H `class_size` and d `dimension`; lg is the
-logarithm to base 2, and U is `binomial_upper`. An argument out of range raises `InputError`.
+logarithm to base 2, and U is `binomial_upper`. NumPy's numbers are taken as Python's. An
+argument of another type, or out of range, raises `InputError`.
 """
 
 from synth.bounds.binomial import binomial_upper

@@ -6,6 +6,7 @@ binomial tail inversion. Every exact bound of this package is U at some share of
 
 import math
 
+from synth.arguments import with_plain_numbers
 from synth.bounds.checks import check_sample
 from synth.bounds.numerics import ROUNDING, as_error_bound, log_choose, series_sum, surprise_of
 
@@ -13,6 +14,7 @@ from synth.bounds.numerics import ROUNDING, as_error_bound, log_choose, series_s
 _SETTLED = 1e-7
 
 
+@with_plain_numbers
 def binomial_upper(rows: int, misses: int, delta: float, bits: float = 0) -> float:
     """U(misses, rows, δ·2^−bits): the p at which P[Binomial(rows, p) ≤ misses] = δ·2^−bits.
 

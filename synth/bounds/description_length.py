@@ -2,10 +2,12 @@
 
 import math
 
+from synth.arguments import with_plain_numbers
 from synth.bounds.checks import check_at_least, check_sample
 from synth.bounds.numerics import LN2, log_choose
 
 
+@with_plain_numbers
 def mdl(bits: float, rows: int, misses: int, payload: float = 0) -> float:
     """bits + γ(k+1) + lg C(m,k) + payload: the bits that spell out every label, given the inputs.
 
@@ -19,6 +21,7 @@ def mdl(bits: float, rows: int, misses: int, payload: float = 0) -> float:
     return bits + count_bits + log_choose(rows, misses) / LN2 + payload
 
 
+@with_plain_numbers
 def class_payload(classes: int, misses: int) -> float:
     """k·lg(c−1): the `payload` when outputs are one of c classes. Booleans cost nothing."""
     check_at_least("classes", classes, 2)

@@ -2,10 +2,12 @@
 
 import math
 
+from synth.arguments import with_plain_numbers
 from synth.bounds.checks import check_sample, check_training_rows
 from synth.bounds.numerics import ROUNDING, least_integer, log_choose, series_sum, surprise_of
 
 
+@with_plain_numbers
 def transductive(table_rows: int, bits: float, rows: int, misses: int, delta: float) -> int:
     """The most rows of the table that can be wrong, the sample's own `misses` included.
 

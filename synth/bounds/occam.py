@@ -7,17 +7,20 @@ was found.
 
 import math
 
+from synth.arguments import with_plain_numbers
 from synth.bounds.binomial import binomial_upper
 from synth.bounds.checks import check_at_least, check_rate, check_sample
 from synth.bounds.numerics import as_error_bound, as_sample_size, surprise_of
 
 
+@with_plain_numbers
 def occam_m(bits: float, epsilon: float, delta: float) -> int:
     """⌈(bits·ln2 + ln(1/δ))/ε⌉: rows that certify ε for a program this long with no misses."""
     check_rate("epsilon", epsilon)
     return as_sample_size(surprise_of(delta, bits) / epsilon)
 
 
+@with_plain_numbers
 def occam_realizable(bits: float, rows: int, delta: float) -> float:
     """(bits·ln2 + ln(1/δ))/m: the error of a program with no misses."""
     check_sample(rows, 0)
@@ -25,6 +28,7 @@ def occam_realizable(bits: float, rows: int, delta: float) -> float:
     return as_error_bound(surprise / rows) if rows else 1.0
 
 
+@with_plain_numbers
 def occam_lecture(
     bits: float, rows: int, misses: int, delta: float, *, capped: bool = True
 ) -> float:
@@ -36,6 +40,7 @@ def occam_lecture(
     return _hoeffding(rows, misses, bits + surprise_of(delta), capped)
 
 
+@with_plain_numbers
 def occam_hoeffding(
     bits: float, rows: int, misses: int, delta: float, *, capped: bool = True
 ) -> float:
@@ -43,6 +48,7 @@ def occam_hoeffding(
     return _hoeffding(rows, misses, surprise_of(delta, bits), capped)
 
 
+@with_plain_numbers
 def occam_exact(bits: float, rows: int, misses: int, delta: float) -> float:
     """U(k, m, δ·2^−bits): the tightest of the Occam bounds."""
     return binomial_upper(rows, misses, delta, bits)

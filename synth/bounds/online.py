@@ -6,10 +6,12 @@ the heaviest. They count the vote's mistakes, and say nothing of any one program
 
 import math
 
+from synth.arguments import with_plain_numbers
 from synth.bounds.checks import check_at_least, check_probability
 from synth.bounds.numerics import LN2, round_up
 
 
+@with_plain_numbers
 def halving(class_size: int) -> int:
     """⌊lg H⌋: the most mistakes of halving, if some program is perfect (Littlestone 1988).
 
@@ -19,6 +21,7 @@ def halving(class_size: int) -> int:
     return int(class_size).bit_length() - 1
 
 
+@with_plain_numbers
 def weighted_majority(bits: float, misses: int, beta: float) -> float:
     """(bits·ln2 + k·ln(1/β))/ln(2/(1+β)): the most mistakes, given any program with k misses.
 

@@ -6,23 +6,27 @@ counts. Attempt j spends δⱼ = δ/(j(j+1)), and these shares sum to δ.
 
 import math
 
+from synth.arguments import with_plain_numbers
 from synth.bounds.binomial import binomial_upper
 from synth.bounds.checks import check_at_least, check_rate
 from synth.bounds.numerics import as_sample_size, surprise_of
 from synth.errors import InputError
 
 
+@with_plain_numbers
 def streak(attempt: int, epsilon: float, delta: float) -> int:
     """⌈ln δⱼ/ln(1−ε)⌉: the correct rows in a row that certify ε."""
     check_rate("epsilon", epsilon)
     return as_sample_size(surprise_of(delta, _attempt_bits(attempt)) / -math.log1p(-epsilon))
 
 
+@with_plain_numbers
 def streak_eps(attempt: int, rows: int, delta: float) -> float:
     """U(0, m, δⱼ): the error after m correct rows in a row, whenever the labelling stops."""
     return binomial_upper(rows, 0, delta, _attempt_bits(attempt))
 
 
+@with_plain_numbers
 def tolerant(attempt: int, misses: int, miss_rate: float, epsilon: float, delta: float) -> int:
     """The least rows, k misses among them, that certify ε for a program kept through its misses.
 

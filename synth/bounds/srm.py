@@ -10,11 +10,13 @@ Shalev-Shwartz and Ben-David (2014), chapter 7.
 
 import math
 
+from synth.arguments import with_plain_numbers
 from synth.bounds.checks import check_at_least, check_rate
 from synth.bounds.finite import agnostic_eps, agnostic_m
 from synth.bounds.vc import vc_agnostic, vc_agnostic_m
 
 
+@with_plain_numbers
 def srm_square(
     class_size: int, index: int, rows: int, misses: int, delta: float, *, capped: bool = True
 ) -> float:
@@ -22,6 +24,7 @@ def srm_square(
     return agnostic_eps(_charged(class_size, _square(index)), rows, misses, delta, capped=capped)
 
 
+@with_plain_numbers
 def srm_geometric(
     class_size: int, index: int, rows: int, misses: int, delta: float, *, capped: bool = True
 ) -> float:
@@ -29,32 +32,38 @@ def srm_geometric(
     return agnostic_eps(_charged(class_size, _geometric(index)), rows, misses, delta, capped=capped)
 
 
+@with_plain_numbers
 def srm_square_m(class_size: int, index: int, epsilon: float, delta: float) -> int:
     """`agnostic_m` at δ/(2n²)."""
     return agnostic_m(_charged(class_size, _square(index)), epsilon, delta)
 
 
+@with_plain_numbers
 def srm_geometric_m(class_size: int, index: int, epsilon: float, delta: float) -> int:
     """`agnostic_m` at δ·2^−n."""
     return agnostic_m(_charged(class_size, _geometric(index)), epsilon, delta)
 
 
+@with_plain_numbers
 def srm_vc_square(dimension: int, index: int, rows: int, misses: int, delta: float) -> float:
     """`vc_agnostic` at δ/(2n²)."""
     return vc_agnostic(dimension, rows, misses, delta, bits=math.log2(_square(index)))
 
 
+@with_plain_numbers
 def srm_vc_geometric(dimension: int, index: int, rows: int, misses: int, delta: float) -> float:
     """`vc_agnostic` at δ·2^−n."""
     return vc_agnostic(dimension, rows, misses, delta, bits=math.log2(_geometric(index)))
 
 
+@with_plain_numbers
 def srm_vc_square_m(dimension: int, index: int, epsilon: float, delta: float) -> int:
     """`vc_agnostic_m` at ε/2 and δ/(2n²)."""
     check_rate("epsilon", epsilon)
     return vc_agnostic_m(dimension, epsilon / 2, delta, bits=math.log2(_square(index)))
 
 
+@with_plain_numbers
 def srm_vc_geometric_m(dimension: int, index: int, epsilon: float, delta: float) -> int:
     """`vc_agnostic_m` at ε/2 and δ·2^−n."""
     check_rate("epsilon", epsilon)
@@ -74,4 +83,4 @@ def _square(index: int) -> int:
 
 def _geometric(index: int) -> int:
     check_at_least("index", index, 1)
-    return 1 << int(index)  # a NumPy integer would wrap around
+    return 1 << int(index)

@@ -9,6 +9,7 @@ from several.
 
 import math
 
+from synth.arguments import with_plain_numbers
 from synth.bounds.checks import check_at_least, check_rate, check_sample
 from synth.bounds.numerics import (
     LN2,
@@ -20,6 +21,7 @@ from synth.bounds.numerics import (
 )
 
 
+@with_plain_numbers
 def sauer(dimension: int, rows: int) -> int:
     """S(m) = C(m,0) + … + C(m,d): the most labellings that the class can give m rows.
 
@@ -34,6 +36,7 @@ def sauer(dimension: int, rows: int) -> int:
     return total
 
 
+@with_plain_numbers
 def vc_realizable(dimension: int, rows: int, delta: float) -> float:
     """(2/m)·lg(2·S(2m)/δ): the error of every program with no misses (Blumer et al. 1989)."""
     check_sample(rows, 0)
@@ -41,6 +44,7 @@ def vc_realizable(dimension: int, rows: int, delta: float) -> float:
     return as_error_bound(2 * surprise / LN2 / rows) if rows else 1.0
 
 
+@with_plain_numbers
 def vc_agnostic(dimension: int, rows: int, misses: int, delta: float, *, bits: float = 0) -> float:
     """k/m + √(8·ln(4·S(2m)/δ)/m): the error of every program (Anthony and Bartlett 1999).
 
@@ -51,12 +55,14 @@ def vc_agnostic(dimension: int, rows: int, misses: int, delta: float, *, bits: f
     return as_error_bound(misses / rows + math.sqrt(8 * surprise / rows)) if rows else 1.0
 
 
+@with_plain_numbers
 def vc_realizable_m(dimension: int, epsilon: float, delta: float) -> int:
     """The least rows at which `vc_realizable` reaches ε."""
     check_rate("epsilon", epsilon)
     return least_integer(lambda rows: vc_realizable(dimension, rows, delta) <= epsilon, 1)
 
 
+@with_plain_numbers
 def vc_agnostic_m(dimension: int, epsilon: float, delta: float, *, bits: float = 0) -> int:
     """The least rows at which `vc_agnostic` is within ε of the observed miss rate.
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from synth.cli import options as o
-from synth.cli.filling import fill_and_review, fill_plainly
+from synth.cli.filling import apply_model
 from synth.formats.atomic import check_outputs
 from synth.formats.models import load_model
 from synth.formats.tables import ReadOptions, open_table
@@ -29,7 +29,4 @@ def apply(
     check_outputs(file, {}, {"-o": output}, {"the model": model, "the operators": operators})
     learned = load_model(model, read_functions(operators) if operators else None)
     table = open_table(file, ReadOptions(encoding, delimiter, header, sheet, decimal, skip))
-    if status:
-        fill_and_review(table, output, learned, {}, status=True)
-    else:
-        fill_plainly(table, output, learned)
+    apply_model(table, output, learned, status=status)

@@ -13,10 +13,10 @@ from synth.cli.screen import progress, warn
 from synth.errors import InputError
 from synth.formats.report import Lines, aligned, class_size_text
 from synth.language.counting import PATIENT, ClassSize, class_size
-from synth.language.grammar import DEFAULT_MAX_BITS, Limits
+from synth.language.grammar import DEFAULT_MAX_BITS
 from synth.learning.certificate import confidence
 from synth.learning.planning import planning_figures, vc_dimension_of
-from synth.learning.settings import MOST_BITS, check_limits, check_probability
+from synth.learning.settings import MOST_BITS, check_probability, checked_limits
 
 MOST_DIGITS = 1000
 
@@ -39,7 +39,7 @@ def bound(
     """How many random examples a class of programs needs, without any data."""
     check_probability("epsilon", epsilon)
     check_probability("delta", delta)
-    check_limits(limits := Limits(max_size, max_bits))
+    limits = checked_limits(max_size, max_bits)
     if grammar is not None and size is None:
         dsl = dsl_of(grammar, operators)
         language = bound_grammar(dsl, o.column_types(columns))

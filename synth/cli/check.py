@@ -20,6 +20,8 @@ from synth.learning.certificate import confidence, percent, with_tolerance
 from synth.learning.settings import check_probability
 from synth.operators.user import read_functions
 
+ASSUMPTION = "if these rows were drawn at random and synth did not fill them"
+
 
 def check(
     model: o.ModelFile,
@@ -56,7 +58,11 @@ def check(
     passed = max_error is None or (bound is not None and bound <= max_error)
     if as_json:
         misses = [miss._asdict() for miss in found.first_misses]
-        print(json.dumps(asdict(found) | {"first_misses": misses, "passed": passed}))
+        statement = (
+            None if bound is None else with_tolerance(ASSUMPTION, learned.settings.tolerance)
+        )
+        more = {"first_misses": misses, "passed": passed, "statement": statement}
+        print(json.dumps(asdict(found) | more))
     else:
         verdict = [("Verdict", f"{'within' if passed else 'not shown to be within'} {max_error}")]
         lines = _lines(found, learned.settings.tolerance)
@@ -73,8 +79,14 @@ def _lines(found: checking.Check, tolerance: Decimal | None) -> Lines:
     else:
         error = (
             f"at most {percent(found.error_bound)}, with {confidence(found.delta)} confidence, "
-            + with_tolerance("if these rows were drawn at random", tolerance)
+            + with_tolerance(ASSUMPTION, tolerance)
         )
         if found.seen_before:
             error += f"\n{found.seen_before:,} that match training rows count only where wrong"
-    return [("Fits", fits), ("Error", error)]
+    lines = [("Fits", fits), ("Error", error)]
+    if found.earlier_fills:
+        text = f"{counted(found.earlier_fills, 'cell')} with a status: fills are no labels"
+        if found.differing_fills:
+            text += f"; the program differs on {found.differing_fills:,}, which may be corrections"
+        lines.append(("Left out", text))
+    return lines

@@ -1,13 +1,15 @@
 """Writing a table with its blanks filled, and warning of what went wrong."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import compress
 
+from synth.cli.asking import Answers
+from synth.cli.prompts import say
 from synth.cli.screen import progress, warn
-from synth.formats.datasets import needed_picker, row_picker
+from synth.formats.datasets import earlier_marks, needed_picker, row_picker, status_column_of
 from synth.formats.report import counted
 from synth.formats.tables import Table
-from synth.formats.tables.filling import Predict, Predictions
+from synth.formats.tables.filling import Marks, Predict, Predictions
 from synth.language.types import Row
 from synth.learning.doubt import Status
 from synth.learning.learned import Learned
@@ -15,40 +17,68 @@ from synth.learning.memo import remembering
 from synth.learning.questions import Review, Reviewer
 
 
-def fill_plainly(table: Table, destination: str, learned: Learned) -> None:
-    """The quickest way: no row is judged."""
+def apply_model(table: Table, destination: str, learned: Learned, *, status: bool) -> None:
+    """Fill the blanks only. With no status to write, no row is judged, which is quickest."""
+    marks = earlier_marks(table, learned.target, status_column_of(table, learned), status=status)
+    if status or marks:
+        fill_and_review(table, destination, learned, status=True, marks=marks)
+        return
     pick = needed_picker(table, learned.columns, learned.hypothesis.columns)
     outputs = remembering(learned.hypothesis.predict_all)
 
     def predict(_lines: Sequence[int], cells: Sequence[Row]) -> Predictions:
         return outputs(list(map(pick, cells))), ()
 
-    _fill(table, destination, learned, predict, status=False)
+    _fill(table, destination, learned, predict, status=False, marks=None)
 
 
 def fill_and_review(
-    table: Table, destination: str, learned: Learned, answers: Mapping[Row, str], *, status: bool
+    table: Table,
+    destination: str,
+    learned: Learned,
+    *,
+    status: bool,
+    marks: Marks | None,
+    answers: Answers | None = None,
+    not_data: frozenset[int] = frozenset(),
 ) -> Review:
-    """The `answers` that a person gave stand in place of the program's."""
+    """A person's `answers` stand in place of the program's. Lines `not_data` are not reviewed."""
     pick = row_picker(table, learned.columns, learned.hypothesis.columns)
-    reviewer = Reviewer(learned.hypothesis, learned.doubt)
+    reviewer, aside = (Reviewer(learned.hypothesis, learned.doubt) for _ in range(2))
+    typed, repeats = answers or ({}, {})
+
+    def settled(line: int, row: Row) -> tuple[str | None, str]:
+        if line in typed:
+            return typed[line], ""  # an example has no status
+        return (repeats[row], Status.SURE) if row in repeats else aside.judge([line], [row])[0]
 
     def predict(lines: Sequence[int], cells: Sequence[Row]) -> Predictions:
         rows = list(map(pick, cells))
-        is_open = [row not in answers for row in rows]
+        placed = list(zip(lines, rows, strict=True))
+        is_open = [row not in repeats and line not in not_data for line, row in placed]
         judged = iter(reviewer.judge(list(compress(lines, is_open)), list(compress(rows, is_open))))
-        verdicts = [(answers[row], Status.SURE) if row in answers else next(judged) for row in rows]
+        verdicts = [
+            next(judged) if o else settled(*p) for o, p in zip(is_open, placed, strict=True)
+        ]
         return [output for output, _ in verdicts], [verdict for _, verdict in verdicts]
 
-    _fill(table, destination, learned, predict, status=status)
+    _fill(table, destination, learned, predict, status=status, marks=marks)
     return reviewer.review()
 
 
 def _fill(
-    table: Table, destination: str, learned: Learned, predict: Predict, *, status: bool
+    table: Table,
+    destination: str,
+    learned: Learned,
+    predict: Predict,
+    *,
+    status: bool,
+    marks: Marks | None,
 ) -> None:
     with progress("Filling"):
-        report = table.fill(destination, learned.target, predict, status=status)
+        report = table.fill(destination, learned.target, predict, status=status, marks=marks)
+    if report.changed:
+        say(f"synth: {counted(report.changed, 'earlier fill')} changed")
     if report.failed:
         rows, line = counted(report.failed, "row"), report.first_failed_line
         warn(f"the program failed on {rows}, left blank; the first is line {line}")

@@ -8,24 +8,23 @@ from typing import Annotated
 from typer import Option
 
 from synth.api.grammar import dsl_of
+from synth.api.run import Run
 from synth.cli import options as o
-from synth.cli.asking import answers_by_row, learn_by_asking, with_answers
+from synth.cli.asking import answers_to_write, learn_by_asking
 from synth.cli.filling import fill_and_review
 from synth.cli.findings import Findings
-from synth.cli.mix_ups import likelier_target, unmeant_examples
 from synth.cli.prompts import refuse_standard_input
 from synth.cli.screen import progress, warn, warn_if_uncompiled
 from synth.errors import InputError, NoProgramError
 from synth.formats.atomic import check_outputs
-from synth.formats.datasets import table_dataset
+from synth.formats.datasets import earlier_marks, table_dataset
 from synth.formats.explanation import explanation
-from synth.formats.models import save_model
+from synth.formats.models import load_model, save_model
 from synth.formats.report import report_text
 from synth.formats.suspects import write_suspects
 from synth.formats.tables import ReadOptions, check_formats, open_table
 from synth.language.grammar import DEFAULT_MAX_BITS, Limits
 from synth.learning import learner
-from synth.learning.cautions import cautions
 from synth.learning.examples import Dataset
 from synth.learning.learned import Learned
 from synth.learning.parallel import cluster
@@ -42,6 +41,12 @@ def learn(
     empty: o.Empty = None,
     fill: Annotated[str | None, Option(metavar="OUT", help="Write the table, filled.")] = None,
     status: o.Status = False,
+    filled_by: Annotated[
+        str | None, Option(metavar="MODEL.json", help="The model that filled FILE.")
+    ] = None,
+    refill: Annotated[
+        bool, Option("--refill", help="No cell that has a status was corrected.")
+    ] = False,
     save: Annotated[str | None, Option(metavar="MODEL.json", help="Store the model.")] = None,
     suspects: Annotated[str | None, Option(metavar="OUT", help="List the rows it misses.")] = None,
     ask: Annotated[bool, Option("--ask", help="Ask for the most telling labels.")] = False,
@@ -92,18 +97,24 @@ def learn(
     dataset = table_dataset(table, target, ignore or (), empty)
     dsl = dsl_of(grammar, operators)
     warn_if_uncompiled()
-    if target is None and (other := likelier_target(dataset)):
-        warn(f"learning the last column, {dataset.target!r}; to fill {other!r}, give --target")
+    model = load_model(filled_by, dsl.functions) if filled_by else None
     screen = sys.stderr if "-" in (fill, save, suspects) else sys.stdout
 
-    def search(examples: Dataset) -> Result:
+    def search(examples: Dataset, settings: Settings) -> Result:
         with progress("Learning", timeout):
             return learner.learn(examples, dsl, settings)
 
     answers: dict[int, str] = {}
     with cluster(scheduler):
+        run = Run(dataset, search, settings, warn, model, refill=refill, has_target=bool(target))
+        if fill:
+            run.check_refillable()
+        dataset = run.dataset
         try:
-            result = learn_by_asking(dataset, search, answers, empty) if ask else search(dataset)
+            if ask:
+                result = learn_by_asking(dataset, run.search, answers, empty)
+            else:
+                result = run.search(dataset)
         except NoProgramError as error:
             if as_json:
                 print(
@@ -114,18 +125,29 @@ def learn(
                 error.args = (f"{error}\n{hint}",)
             raise
         if suspects:
-            write_suspects(suspects, dataset, result)
-    learned = Learned.of(result)
+            write_suspects(suspects, run.table, result)
+    learned = run.learned(result)
     if save:
         save_model(learned, save)
     if fill:
-        given = answers_by_row(dataset, answers)
-        blanks = fill_and_review(table, fill, learned, given, status=status)
+        marks = earlier_marks(table, dataset.target, dataset.status_column, status=status)
+        blanks = fill_and_review(
+            table,
+            fill,
+            learned,
+            status=status,
+            marks=marks and marks._replace(corrections=run.fills.corrections),
+            answers=answers_to_write(dataset, answers, empty),
+            not_data=result.survey.not_data,
+        )
     else:
-        records = with_answers(dataset, answers).records() if result.survey.blank else ()
+        answered = dataset.with_labels(answers)
+        records = answered.records_except(result.survey.not_data) if result.survey.blank else ()
         with progress("Weighing doubt"):
             blanks = review(learned.hypothesis, learned.doubt, records)
     findings = _findings(result, learned, blanks, top, explain, bool(fill))
+    if account := run.account():
+        findings.lines.insert(0, ("Corrected", account))
     summary = learned.summary | findings.json
     print(json.dumps(summary) if as_json else report_text(learned, findings.lines), file=screen)
 
@@ -144,9 +166,7 @@ def _check_usage(
 def _findings(
     result: Result, learned: Learned, blanks: Review, top: int, explain: bool, filled: bool
 ) -> Findings:
-    findings = Findings(json={"warnings": [*cautions(result), *unmeant_examples(result)]})
-    for message in findings.json["warnings"]:
-        warn(message)
+    findings = Findings()
     if "halving" in result.details:
         findings.add_halving(result.details["halving"])
     if result.survey.blank:

@@ -1,16 +1,21 @@
 """A table as the learner's dataset: which column is the output, and which cells are labels."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
 from operator import itemgetter
 
 from synth.errors import InputError
+from synth.formats.status_columns import (
+    only_status,
+    own_columns,
+    reason_beside,
+    status_in,
+    statuses_of,
+    unused_status,
+)
 from synth.formats.tables import Table
-from synth.formats.tables.layout import SAMPLE_ROWS
+from synth.formats.tables.filling import Marks
 from synth.language.types import Row
-from synth.learning.doubt import Status
-from synth.learning.examples import Dataset, Record
+from synth.learning.examples import Dataset, Marked, Record
 from synth.learning.learned import Learned
 
 
@@ -19,10 +24,10 @@ def table_dataset(
 ) -> Dataset:
     """Learn `target`, by default the last column, from all the others that are not ignored."""
     ignored = {table.index(name) for name in ignore}
-    offered = [
-        i for i in range(len(table.columns)) if i not in ignored and not _is_status(table, i)
-    ]
-    output = table.index(target) if target is not None else max(offered, default=0)
+    named = None if target is None else table.index(target)
+    own = own_columns(table.columns, table.rows, named)
+    offered = [i for i in range(len(table.columns)) if i not in ignored | own]
+    output = max(offered, default=0) if named is None else named
     inputs = [i for i in offered if i != output]
     if output in ignored:
         raise InputError(f"the target {table.columns[output]!r} cannot be ignored")
@@ -30,38 +35,80 @@ def table_dataset(
         hint = "; if it has more, name their separator with --delimiter" * (not ignored)
         raise InputError(f"{table.name} has no input column beside {table.columns[output]!r}{hint}")
     columns = tuple(table.columns[i] for i in inputs)
-    records = _records(table, _picker(inputs), output, empty)
-    return Dataset(table.name, columns, table.columns[output], records)
-
-
-def _is_status(table: Table, position: int) -> bool:
-    """Whether `--status` wrote this column. Anyone's own may hold `failed`."""
-    if not re.fullmatch(r"status(_\d+)?", table.columns[position]):
-        return False
-    words = {cells[position] for _, cells in islice(table.rows(), SAMPLE_ROWS)}
-    words -= {"", Status.FAILED}
-    return bool(words) and words <= set(Status)
+    statuses = statuses_of(output, table.columns, table.rows, own, has_empty=empty is not None)
+    statuses = only_status(statuses, table.columns, ignored, output)
+    records, marked = _readers(table, _picker(inputs), output, empty, statuses)
+    status = table.columns[statuses[0]] if statuses else None
+    target = table.columns[output]
+    return Dataset(table.name, columns, target, records, marked, status, table.totals())
 
 
 def model_dataset(
     table: Table, learned: Learned, needed: Sequence[str], output: int | None, empty: str | None
 ) -> Dataset:
     """The table's rows as a model's inputs, with the labels in column `output` if there is one."""
-    records = _records(table, row_picker(table, learned.columns, needed), output, empty)
-    return Dataset(table.name, learned.columns, learned.target, records)
+    statuses: tuple[int, ...] = ()
+    if output is not None:
+        own = own_columns(table.columns, table.rows, output)
+        statuses = statuses_of(output, table.columns, table.rows, own, has_empty=empty is not None)
+    pick = row_picker(table, learned.columns, needed)
+    records, marked = _readers(table, pick, output, empty, statuses)
+    return Dataset(table.name, learned.columns, learned.target, records, marked)
 
 
-def _records(
-    table: Table, pick: Callable[[Row], Row], output: int | None, empty: str | None
-) -> Callable[[], Iterator[Record]]:
-    """A blank output is no label; an output equal to `empty` is a label of no text."""
+def earlier_marks(
+    table: Table, target: str, status_column: str | None, *, status: bool
+) -> Marks | None:
+    """Where to refresh an earlier filling's statuses. `status` takes up an emptied column too."""
+    output = table.find(target)
+    if output is None:
+        return None
+    found: tuple[int, ...] = ()
+    if status_column is not None:
+        found = (table.index(status_column),)
+    elif status:
+        own = own_columns(table.columns, table.rows, output)
+        found = unused_status(table.columns, table.rows, own)
+    if not found:
+        return None
+    reason = reason_beside(found[0], table.columns)
+    return Marks(found[0], None if reason == output else reason)
+
+
+def status_column_of(table: Table, learned: Learned) -> str | None:
+    """The column in which an earlier filling of the model's target left its statuses."""
+    output = table.find(learned.target)
+    if output is None:
+        return None
+    own = own_columns(table.columns, table.rows, output) - {*map(table.find, learned.columns)}
+    statuses = statuses_of(output, table.columns, table.rows, own, has_empty=False)
+    return table.columns[statuses[-1]] if statuses else None
+
+
+def _readers(
+    table: Table,
+    pick: Callable[[Row], Row],
+    output: int | None,
+    empty: str | None,
+    statuses: Sequence[int],
+) -> tuple[Callable[[], Iterator[Record]], Callable[[], Iterator[Marked]] | None]:
+    """A blank output is no label, nor is one with a status. `empty` is a label of no text."""
 
     def records() -> Iterator[Record]:
         for line, cells in table.rows():
             label = "" if output is None else cells[output]
-            yield line, pick(cells), "" if label == empty else label or None
+            if statuses and status_in(cells, statuses):
+                yield line, pick(cells), None
+            else:
+                yield line, pick(cells), "" if label == empty else label or None
 
-    return records
+    def marked() -> Iterator[Marked]:
+        for line, cells in table.rows():
+            label = "" if output is None else cells[output]
+            if label and (status := status_in(cells, statuses)):
+                yield Marked(line, pick(cells), "" if label == empty else label, status)
+
+    return records, marked if statuses else None
 
 
 def row_picker(table: Table, columns: Sequence[str], needed: Sequence[str]) -> Callable[[Row], Row]:

@@ -3,14 +3,16 @@
 import numbers
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Any
 
 from synth.errors import InputError
+from synth.formats.status_columns import only_status, own_columns, status_in, statuses_of
 from synth.language.notation import write_list, write_number
-from synth.language.types import read_list, read_number
-from synth.learning.examples import Dataset
+from synth.language.types import Row, read_list, read_number
+from synth.learning.examples import Dataset, Marked, Record
 
 
 def is_frame(data: Any) -> bool:
@@ -116,8 +118,14 @@ def python_dataset(
     for name in (*ignore, *([] if target is None else [target])):
         if str(name) not in names:
             raise InputError(f"the data has no column {name!r}; its columns are {', '.join(names)}")
-    offered = [i for i, name in enumerate(names) if name not in map(str, ignore)]
-    output = max(offered, default=0) if target is None else names.index(str(target))
+
+    def cells() -> Iterator[tuple[int, Row]]:
+        return enumerate((tuple(map(to_cell, row)) for row in rows), start=1)
+
+    named = None if target is None else names.index(str(target))
+    own = own_columns(names, cells, named)
+    offered = [i for i, name in enumerate(names) if name not in map(str, ignore) and i not in own]
+    output = max(offered, default=0) if named is None else named
     inputs = [i for i in offered if i != output]
     if output not in offered:
         raise InputError(f"the target {names[output]!r} cannot be ignored")
@@ -131,11 +139,20 @@ def python_dataset(
             "" if cell == empty else None if is_missing(value) or (is_table and not cell) else cell
         )
 
-    records = [
+    records: list[Record] = [
         (line, tuple([to_cell(row[i]) for i in inputs]), label(row[output]))
         for line, row in enumerate(rows, start=1)
     ]
     dataset = Dataset("the data", tuple(names[i] for i in inputs), names[output], records.__iter__)
+    statuses = statuses_of(output, names, cells, own, has_empty=empty is not None)
+    if statuses := only_status(statuses, names, {names.index(str(n)) for n in ignore}, output):
+        marked = [
+            Marked(line, row, value, status)
+            for (line, row, value), (_, whole) in zip(records, cells(), strict=True)
+            if value is not None and (status := status_in(whole, statuses))
+        ]
+        blanks = dict.fromkeys(cell.line for cell in marked)
+        dataset = replace(dataset.with_labels(blanks), marked=marked.__iter__)
     return dataset, kind
 
 

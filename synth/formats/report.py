@@ -59,7 +59,11 @@ def _fits(summary: dict[str, Any]) -> str:
     text = f"{rows - misses:,} of {counted(rows, noun)}"
     if not misses:
         return text
-    verdict = "may be mislabelled" if summary["selector"] == "mdl" else "missed"
+    verdict = (
+        "may be mislabelled"
+        if summary["selector"] == "mdl" and "corrections" not in summary
+        else "missed"
+    )
     if cause := summary.get("shared_cause"):
         extent = "all" if cause["misses"] == cause["misses_examined"] else "clustered"
         verdict = f"missed, {extent} where {cause['where']}: a rule seems to be missing"

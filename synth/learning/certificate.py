@@ -8,7 +8,10 @@ from typing import Any, NamedTuple
 from synth import bounds
 from synth.learning.settings import Settings
 
-SAME_SOURCE = "on new rows from the same source, if the labelled rows were drawn from it at random"
+SAME_SOURCE = (
+    "on new rows from the same source, if the labelled rows were drawn from it at random "
+    "and synth did not fill them"
+)
 NOT_RANDOM = "typed examples are not a random sample. `synth audit` gives one"
 
 

@@ -20,6 +20,8 @@ class Check:
     error_bound: float | None
     delta: float
     first_misses: list[Miss]
+    earlier_fills: int  # cells that have a status, and so are no labels
+    differing_fills: int  # those of them that the program does not give
 
 
 def check(
@@ -54,11 +56,16 @@ def check(
         if not is_right:
             misses += 1
             first_misses += [Miss(line, label, output)] * (misses <= MISSES_KEPT)
+    fills = Counter(hypothesis.predict(c.row) == c.label for c in dataset.marked_cells())
     if not rows:
-        raise InputError(f"{dataset.name} has no labelled rows: column {dataset.target!r} is blank")
+        state = "is blank"
+        if fills:
+            state = "was filled by synth. Clear the status of the rows that you have checked"
+        raise InputError(f"{dataset.name} has no labelled rows: column {dataset.target!r} {state}")
     seen = trained_on - known.total()
     has_them_all = seen == trained_on or tuple(sorted(as_read)) == fingerprint.read_columns
     is_training_table = not fresh and has_them_all and rows == learned.figures["examples"]
     withheld = seen == rows or is_training_table
     bound = None if withheld else bounds.holdout(rows - discounted, misses, delta)
-    return Check(rows, misses, rows if withheld else seen, bound, delta, first_misses)
+    seen = rows if withheld else seen
+    return Check(rows, misses, seen, bound, delta, first_misses, fills.total(), fills[False])

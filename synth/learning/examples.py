@@ -2,8 +2,10 @@
 
 import heapq
 import random
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+import re
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -16,6 +18,8 @@ KEPT_LABELLED = 20_000
 KEPT_UNLABELLED = 2_000
 VARIED_UNLABELLED = 64
 FEWEST_RANDOM = 30
+FOOTER_ROWS = 3
+_TOTAL = re.compile(r"\s*((grand |sub-?)?totals?|sum)\s*:?\s*", re.IGNORECASE)
 
 
 class Example(NamedTuple):
@@ -27,12 +31,38 @@ class Example(NamedTuple):
 Record = tuple[int, Row, str | None]  # a line, its inputs, and its label unless that is blank
 
 
+class Marked(NamedTuple):
+    """An output cell with a status beside it: synth's own fill, or a correction of one."""
+
+    line: int
+    row: Row
+    label: str
+    status: str
+
+
 @dataclass(frozen=True)
 class Dataset:
     name: str
     columns: tuple[str, ...]  # the inputs
     target: str
     records: Callable[[], Iterator[Record]]
+    marked: Callable[[], Iterator[Marked]] | None = None  # in a filled table; `records` omits them
+    status_column: str | None = None  # where those cells have their statuses
+    totals: frozenset[int] = frozenset()  # the lines that the file itself shows to be totals
+
+    def marked_cells(self) -> Iterator[Marked]:
+        return self.marked() if self.marked else iter(())
+
+    def with_labels(self, labels: Mapping[int, str | None]) -> "Dataset":
+        """The same rows, with these labels on these lines."""
+
+        def records() -> Iterator[Record]:
+            return ((line, row, labels.get(line, y)) for line, row, y in self.records())
+
+        return replace(self, records=records) if labels else self
+
+    def records_except(self, lines: frozenset[int]) -> Iterator[Record]:
+        return (record for record in self.records() if record[0] not in lines)
 
 
 @dataclass(frozen=True)
@@ -44,6 +74,7 @@ class Survey:
     runs: int  # of consecutive rows that are all labelled, or all blank
     gappy: frozenset[int]  # the columns that are empty in some labelled row
     checksum: int  # of the labelled rows in order, to recognise them on a second reading
+    not_data: frozenset[int] = frozenset()  # the lines of totals, which are never asked about
 
     @property
     def likely_sample(self) -> Sample:
@@ -73,7 +104,9 @@ def survey(dataset: Dataset, seed: int) -> Survey:
     counts = [0, 0]
     gappy: set[int] = set()
     runs, checksum, was_blank = 0, 0, None
+    footer: deque[Record] = deque(maxlen=FOOTER_ROWS)
     for record in dataset.records():
+        footer.append(record)
         is_blank = record[2] is None
         counts[is_blank] += 1
         if is_blank is not was_blank:
@@ -96,6 +129,7 @@ def survey(dataset: Dataset, seed: int) -> Survey:
         runs=runs,
         gappy=frozenset(gappy),
         checksum=checksum,
+        not_data=dataset.totals | {n for n, row, _ in footer if any(map(_TOTAL.fullmatch, row))},
     )
 
 

@@ -1,16 +1,23 @@
 """Everything that a user may choose about one run of the learner."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
 
+from synth.arguments import exact_number, number, whole_number
 from synth.errors import InputError
 from synth.language.grammar import Limits
 from synth.search.budget import DEFAULT_MEMORY
 
 MOST_BITS = 1_000_000
 MOST_NODES = 300
+_NUMBERS: dict[str, Callable[[str, object], object]] = {
+    **dict.fromkeys(("epsilon", "delta", "timeout"), number),
+    **dict.fromkeys(("max_memory", "jobs", "seed"), whole_number),
+    "tolerance": exact_number,
+}
 
 
 class Selector(StrEnum):
@@ -47,7 +54,10 @@ class Settings:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        check_limits(self.limits)
+        object.__setattr__(self, "limits", checked_limits(*self.limits))
+        for name, read in _NUMBERS.items():
+            if (value := getattr(self, name)) is not None or name not in ("jobs", "tolerance"):
+                object.__setattr__(self, name, read(name, value))
         check_probability("epsilon", self.epsilon)
         check_probability("delta", self.delta)
         if not 0 < self.timeout < math.inf:
@@ -65,8 +75,11 @@ def check_probability(name: str, value: float) -> None:
         raise InputError(f"--{name} must lie strictly between 0 and 1, not {value:g}")
 
 
-def check_limits(limits: Limits) -> None:
+def checked_limits(max_size: int | None, max_bits: int) -> Limits:
+    max_size = None if max_size is None else whole_number("max_size", max_size)
+    limits = Limits(max_size, whole_number("max_bits", max_bits))
     if limits.max_size is not None and not 1 <= limits.max_size <= MOST_NODES:
         raise InputError(f"--max-size must be from 1 to {MOST_NODES}, not {limits.max_size}")
     if not 0 <= limits.max_bits <= MOST_BITS:
         raise InputError(f"--max-bits must be from 0 to {MOST_BITS:,}, not {limits.max_bits}")
+    return limits

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import repeat
 from pathlib import Path
 
 from synth.errors import InputError
@@ -110,11 +111,14 @@ class DelimitedTable(Table):
     def _filled(self, records: list[Record], filler: Filler, spell: Callable[[str], str]) -> str:
         if not records:
             return ""
-        dialect, delimiter, has_status = self._dialect, self._dialect.delimiter, filler.status
+        delimiter, has_status = self._dialect.delimiter, filler.status
         slot = None if filler.position is None else self._layout.positions[filler.position]
         is_last = slot == self._layout.width - 1
         lines, texts, cells = zip(*records, strict=True)
-        answers, filled = filler.answers(lines, list(map(self._row_reader(), cells))), []
+        rows = list(map(self._row_reader(), cells))
+        if filler.marks:
+            return "".join(map(self._changed, texts, filler.changes(lines, rows), repeat(spell)))
+        answers, filled = filler.answers(lines, rows), []
         for text, (value, status) in zip(texts, answers, strict=True):
             body = text.rstrip("\r\n")
             end = text[len(body) :]
@@ -123,11 +127,20 @@ class DelimitedTable(Table):
             elif value and is_last and body[-1] == delimiter:
                 body += spell(value)
             elif value:
-                parts = dialect.cell_texts(body)
-                parts[slot] = spell(value) if slot else spell(value).lstrip(" " * dialect.spaced)
-                body = delimiter.join(parts)
+                body = self._changed(body, {filler.position or 0: value}, spell)
             filled.append(f"{body}{delimiter}{spell(status)}{end}" if has_status else body + end)
         return "".join(filled)
+
+    def _changed(self, text: str, changes: dict[int, str], spell: Callable[[str], str]) -> str:
+        """A record with new text in some of the table's columns."""
+        if not changes:
+            return text
+        dialect, body = self._dialect, text.rstrip("\r\n")
+        parts = dialect.cell_texts(body)
+        for position, cell in changes.items():
+            slot = self._layout.positions[position]
+            parts[slot] = spell(cell) if slot else spell(cell).lstrip(" " * dialect.spaced)
+        return dialect.delimiter.join(parts) + text[len(body) :]
 
     def _widened(self, line: int, text: str, count: int, added: Row) -> str:
         """A record that is not data: the header gains names, and padded rows stay padded."""

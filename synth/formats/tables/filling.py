@@ -1,9 +1,10 @@
 """What filling a table means, whatever its format."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress, repeat
+from typing import NamedTuple
 
 Row = tuple[str, ...]
 Predictions = tuple[Sequence[str | None], Sequence[str]]  # outputs, or None for none; statuses
@@ -15,11 +16,20 @@ _HARMLESS = re.compile(
 )  # a number, or a lone sign
 
 
+class Marks(NamedTuple):
+    """The columns that an earlier filling added, which are refreshed and not added again."""
+
+    status: int
+    reason: int | None
+    corrections: Container[int] | None = None  # by line; other cells with a status are replaced
+
+
 @dataclass
 class FillReport:
     """Counts of rows, each with the first line of the source that it concerns."""
 
     filled: int = 0
+    changed: int = 0  # earlier fills that now have another value
     failed: int = 0
     first_failed_line: int | None = None
     formulas: int = 0  # filled cells of a CSV file that a spreadsheet would run
@@ -37,6 +47,7 @@ class Filler:
     status: bool  # whether it has a column
     warn_of_formulas: bool
     report: FillReport
+    marks: Marks | None = None
 
     def answer(self, line: int, row: Row) -> tuple[str, str]:
         return next(self.answers([line], [row]))
@@ -48,6 +59,33 @@ class Filler:
         blank = [not row[self.position] for row in rows]
         found = self._predicted(list(compress(lines, blank)), list(compress(rows, blank)))
         return found if all(blank) else (next(found) if b else ("", "") for b in blank)
+
+    def changes(self, lines: Sequence[int], rows: Sequence[Row]) -> list[dict[int, str]]:
+        """For each row of a table that was filled before, the new text of the cells that change.
+
+        A correction loses its status, which makes it an example from then on. Where corrections
+        are not known, only blank cells are filled.
+        """
+        assert self.marks is not None
+        assert self.position is not None
+        position, (column, reason, corrections) = self.position, self.marks
+        cleared = {p: "" for p in (column, reason) if p is not None}
+
+        def is_open(line: int, row: Row) -> bool:
+            is_fill = corrections is not None and line not in corrections
+            return not row[position] or (is_fill and bool(row[column].strip()))
+
+        opened = list(map(is_open, lines, rows))
+        found = self._predicted(list(compress(lines, opened)), list(compress(rows, opened)))
+        changes = []
+        for row, is_filled in zip(rows, opened, strict=True):
+            cells = {} if corrections is None else cleared
+            if is_filled:
+                value, status = next(found)
+                cells = cleared | {position: value, column: status}
+                self.report.changed += row[position] not in ("", value)
+            changes.append({p: text for p, text in cells.items() if text != row[p]})
+        return changes
 
     def _predicted(self, lines: Sequence[int], rows: Sequence[Row]) -> Iterator[tuple[str, str]]:
         values, statuses = self.predict(lines, rows)
@@ -66,6 +104,9 @@ class Filler:
 
     def completed(self, line: int, row: Row) -> Row:
         """The row with its target filled and its new columns."""
+        if self.marks:
+            (changes,) = self.changes([line], [row])
+            return tuple(changes.get(p, cell) for p, cell in enumerate(row))
         value, status = self.answer(line, row)
         if self.position is None:
             row = (*row, value)

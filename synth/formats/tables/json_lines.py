@@ -97,17 +97,25 @@ class JsonLinesTable(Table):
             )
 
     def _rewrite(self, destination: str | Path, filler: Filler) -> None:
-        key = filler.added[0] if filler.position is None else list(self._examples)[filler.position]
-        as_text = isinstance(self._examples.get(key), str | None)
+        keys = [*self._examples, *filler.added]
+        target = len(self._examples) if filler.position is None else filler.position
         with self._source.write_text(destination) as file:
             for line, text, members in self._records():
-                value, status = filler.answer(line, self._row(members)) if members else ("", "")
-                if value:
-                    written = value if not as_text and _is_json(value) else _encode(value)
-                    text = (_replaced if key in members else _appended)(text, key, written)
-                if status:
-                    text = _appended(text, filler.added[-1], _encode(status))
+                changes: dict[int, str] = {}
+                if members and filler.marks:
+                    (changes,) = filler.changes([line], [self._row(members)])
+                elif members:
+                    cells = zip((target, -1), filler.answer(line, self._row(members)), strict=True)
+                    changes = {position: cell for position, cell in cells if cell}
+                for position, cell in sorted(changes.items(), key=lambda c: c[0] != target):
+                    key = keys[position]
+                    edit = _replaced if key in members else _appended
+                    text = edit(text, key, self._written(key, cell))
                 file.write(text)
+
+    def _written(self, key: str, cell: str) -> str:
+        as_text = isinstance(self._examples.get(key), str | None)
+        return cell if not as_text and _is_json(cell) else _encode(cell or None)
 
 
 def _cell_text(value: object) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from synth.arguments import whole_number
 from synth.errors import InputError
 
 _MARK_NAMES = {"comma": ",", "point": ".", "semicolon": ";", "pipe": "|", "tab": "\t", "\\t": "\t"}
@@ -30,6 +31,8 @@ class ReadOptions:
             raise InputError(f"--delimiter must be one character or 'tab', not {self.delimiter!r}")
         if self.decimal not in (None, ".", ","):
             raise InputError(f"--decimal must be 'point' or 'comma', not {self.decimal!r}")
+        if self.skip is not None:
+            object.__setattr__(self, "skip", whole_number("skip", self.skip))
         if self.skip is not None and self.skip < 0:
             raise InputError(f"--skip must be 0 or more, not {self.skip}")
         try:

@@ -23,6 +23,12 @@ _VALUE = re.compile(r"<(\w+:)?[vt](\s[^>]*)?(?<!/)>[^<]")
 # Both are optional hints of where the cells end, and would be wrong once a column is added.
 _DIMENSION = re.compile(r"<(\w+:)?dimension\b[^>]*/>")
 _SPANS = re.compile(r"""\sspans=["'][^"']*["']""")
+# A cell that adds up a stretch of its own column; SUBTOTAL is what an Excel table's totals row has.
+_SUMMING = re.compile(
+    r"""\sr=["']([A-Z]+)(\d+)["'][^>]*><(?:\w+:)?f\b[^>]*>"""
+    r"(?:SUBTOTAL\(|(?:SUM|AVERAGE|COUNTA?)\(\$?\1\$?\d+:\$?\1\$?\d+\))"
+)
+_LONGEST_MATCH = 1000
 
 
 class SheetRow:
@@ -63,6 +69,10 @@ class SheetRow:
     def set_number(self, position: int, number: str, style: str) -> None:
         self._set(position, style, f"<{self._prefix}v>{number}</{self._prefix}v>")
 
+    def clear(self, position: int) -> None:
+        if position in self._cells:
+            self._set(position, self.style(position), "")
+
     def _set(self, position: int, attributes: str, content: str) -> None:
         from openpyxl.utils import get_column_letter
 
@@ -88,6 +98,18 @@ def edit_rows(source: TextIO, destination: TextIO) -> Iterator[SheetRow]:
             copied, line = element.end(), row.line
         pending = pending[copied:]
     destination.write(pending)
+
+
+def summing_rows(source: TextIO) -> frozenset[int]:
+    """The lines with a formula that sums up a column, unless most rows have one."""
+    lines: set[int] = set()
+    text, rows = "", 0
+    while chunk := source.read(_CHUNK):
+        text = text[-_LONGEST_MATCH:] + chunk
+        rows += chunk.count("row>")
+        if "f>" in text:
+            lines.update(int(cell[2]) for cell in _SUMMING.finditer(text))
+    return frozenset(lines if 2 * len(lines) < rows else ())
 
 
 def with_recalculation(workbook_xml: bytes) -> bytes:

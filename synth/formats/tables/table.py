@@ -6,7 +6,7 @@ from itertools import chain, count, starmap
 from pathlib import Path
 
 from synth.errors import InputError
-from synth.formats.tables.filling import Filler, FillReport, Predict, Row
+from synth.formats.tables.filling import Filler, FillReport, Marks, Predict, Row
 from synth.formats.tables.layout import name_key
 from synth.formats.tables.writing import Format, format_of, write_table
 
@@ -23,6 +23,10 @@ class Table(ABC):
     @abstractmethod
     def rows(self) -> Iterator[tuple[int, Row]]:
         """The line number and cells of each row that is not blank, read anew on every call."""
+
+    def totals(self) -> frozenset[int]:
+        """The lines that the file itself shows to be rows of totals."""
+        return frozenset()
 
     def find(self, name: str) -> int | None:
         """The position of a column, forgiving stray spaces and letter case."""
@@ -51,21 +55,24 @@ class Table(ABC):
         predict: Predict,
         *,
         status: bool = False,
+        marks: Marks | None = None,
     ) -> FillReport:
         """Write the table to `destination`, with the empty cells of `target` predicted.
 
         The column is added if it is absent. A prediction of None leaves the cell empty. With
-        `status`, each prediction's status goes in a new column.
+        `status`, each prediction's status goes in a new column; with `marks`, in the old one.
         Everything else stays as it is, unless the destination's extension names another format.
         After filling a file in place, open it again to read it.
         """
         position = self.find(target)
         added: Row = (target,) if position is None else ()
-        report = FillReport(status_column=self._free_status_name(target) if status else None)
+        adds_status = status and not marks
+        report = FillReport(status_column=self._free_status_name(target) if adds_status else None)
         if report.status_column:
             added += (report.status_column,)
         written = self._format_at(destination)
-        filler = Filler(position, added, predict, status, written in ("csv", "tsv"), report)
+        is_text, has_status = written in ("csv", "tsv"), status or bool(marks)
+        filler = Filler(position, added, predict, has_status, is_text, report, marks)
         if written == self.format:
             self._rewrite(destination, filler)
         else:

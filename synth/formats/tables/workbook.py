@@ -23,7 +23,7 @@ from synth.formats.tables.decimals import with_point
 from synth.formats.tables.filling import Filler, Row
 from synth.formats.tables.layout import SAMPLE_ROWS, find_layout, name_key
 from synth.formats.tables.options import ReadOptions
-from synth.formats.tables.sheet_xml import SheetRow, edit_rows, with_recalculation
+from synth.formats.tables.sheet_xml import SheetRow, edit_rows, summing_rows, with_recalculation
 from synth.formats.tables.source import Source
 from synth.formats.tables.table import Table
 from synth.formats.tables.writing import Format
@@ -79,16 +79,25 @@ class WorkbookTable(Table):
                 if line >= first_line and any(row):
                     yield line, row
 
+    def totals(self) -> frozenset[int]:
+        with self._reading(), zipfile.ZipFile(self._source.path) as archive:
+            return summing_rows(io.TextIOWrapper(archive.open(self._part), "utf-8"))
+
     @contextmanager
     def _workbook(self) -> Iterator[Any]:
         # openpyxl warns of the features that it would lose on saving, which it never does here.
         warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
+        with (
+            self._reading(),
+            self._source.path.open("rb") as file,
+            closing(load_workbook(file, read_only=True, data_only=True)) as workbook,
+        ):
+            yield workbook
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
         try:
-            with (
-                self._source.path.open("rb") as file,
-                closing(load_workbook(file, read_only=True, data_only=True)) as workbook,
-            ):
-                yield workbook
+            yield
         except InputError:
             raise
         except _DAMAGE as error:
@@ -132,12 +141,28 @@ class WorkbookTable(Table):
             if sheet_row.line != line:
                 continue
             self._check_free(sheet_row, new_slots)
-            if not sheet_row.has_formula(slot):
+            if filler.marks and not sheet_row.has_formula(slot):
+                self._change(sheet_row, filler.changes([line], [row])[0], slot, example)
+            elif filler.marks:  # a formula is a person's
+                self._change(sheet_row, {filler.marks.status: ""}, slot, example)
+            elif not sheet_row.has_formula(slot):
                 value, status = filler.answer(line, row)
                 self._store(sheet_row, slot, value, example)
                 if status:
                     sheet_row.set_text(new_slots[-1], status, "")
             line, row = next(rows, (0, ()))
+
+    def _change(
+        self, row: SheetRow, changes: dict[int, str], target: int, example: _Example
+    ) -> None:
+        for position, text in changes.items():
+            slot = self._layout.positions[position]
+            if not text:
+                row.clear(slot)
+            elif slot == target:
+                self._store(row, slot, text, example)
+            else:
+                row.set_text(slot, text, row.style(slot))
 
     def _first_example(self, slot: int) -> _Example:
         """The first value in a column of the sample."""

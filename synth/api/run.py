@@ -1,0 +1,169 @@
+"""One run of the learner on a user's table, as `synth.learn` and `synth learn` both make it."""
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain
+
+from synth.errors import InputError, NoProgramError
+from synth.formats.report import counted
+from synth.learning.cautions import cautions
+from synth.learning.certificate import Certificate
+from synth.learning.examples import KEPT_LABELLED, Dataset, Example
+from synth.learning.fills import Learn, rearranged, sort_fills
+from synth.learning.learned import Learned
+from synth.learning.mix_ups import likelier_target, unmeant_examples
+from synth.learning.result import Result
+from synth.learning.settings import Sample, Settings
+
+LINES_SHOWN = 5
+_CORRECTED = "corrections are not a random sample. `synth audit` gives one"
+_MAYBE_CORRECTED = (
+    "a filled table's examples may be earlier corrections. If they are all a random sample, give "
+    "--sample random"
+)
+_HOW_TO_SAY = (
+    "Name the model that filled it with --filled-by; or clear the status of every cell that you "
+    "corrected, and give --refill"
+)
+
+
+class Run:
+    """`dataset` is the table with its corrections as labels, and synth's own fills blank.
+
+    Each warning goes to `warn` as it arises, and into the model's summary.
+    """
+
+    def __init__(
+        self,
+        table: Dataset,
+        learn: Learn,
+        settings: Settings,
+        warn: Callable[[str], None],
+        filled_by: Learned | None = None,
+        *,
+        refill: bool = False,
+        has_target: bool = False,
+    ) -> None:
+        if filled_by and refill:
+            raise InputError("give --filled-by or --refill, not both")
+        if (filled_by or refill) and not table.marked:
+            option = "--refill" if refill else "--filled-by"
+            raise InputError(f"{option} needs a column that --status wrote; {table.name} has none")
+        self.table, self._learn, self._settings = table, learn, settings
+        self._filled_by, self._warn = filled_by, warn
+        self._warnings = [] if has_target else list(likelier_target(table))
+        for message in self._warnings:  # before the search, which may find nothing
+            warn(message)
+        self.fills = sort_fills(table, learn, settings, filled_by, refill=refill)
+        self.dataset = table.with_labels(self.fills.corrections)
+        if filled_by:
+            self.dataset = _with_examples_of(filled_by, self.dataset)
+        if table.marked and all(label is None for _, _, label in self.dataset.records()):
+            self.check_refillable()
+            raise InputError(
+                f"{table.name} has no examples: synth filled all of column {table.target!r}. "
+                "Clear the status of the rows that you have checked"
+            )
+
+    def check_refillable(self) -> None:
+        """Raises where filling could overwrite a correction."""
+        if self.fills.undecided:
+            raise InputError(f"{self._undecided()}. {_HOW_TO_SAY}")
+
+    def search(self, examples: Dataset) -> Result:
+        """Learn from `dataset`, or from it with further answers."""
+        if not self.table.marked:
+            return self._learn(examples, self._settings)
+        result, settings = self._search_again(examples), self._settings
+        is_vouched_for = settings.sample is Sample.RANDOM and self.dataset is self.table
+        if result.certificate.error_bound is None or is_vouched_for:
+            return result
+        reason = _MAYBE_CORRECTED if self.dataset is self.table else _CORRECTED
+        return replace(
+            result, certificate=Certificate(None, settings.epsilon, settings.delta, reason)
+        )
+
+    def _search_again(self, examples: Dataset) -> Result:
+        """Corrections are fitted exactly, unless the other examples are noisy."""
+        replay, settings = self.fills.replay, self._settings
+        if replay and examples is self.table and not self.fills.later_lines:
+            return replay
+        if settings.sample is None and replay:
+            is_small = replay.survey.labelled + len(self.fills.corrections) <= KEPT_LABELLED
+            exact = replace(settings, sample=Sample.TYPED)
+            if is_small and replay.sample is Sample.TYPED:
+                return self._learn(examples, exact)
+            if is_small and not replay.misses:
+                with suppress(NoProgramError):
+                    return self._learn(examples, exact)
+        return self._learn(examples, settings)
+
+    def learned(self, result: Result, output_type: str = "str") -> Learned:
+        """The model, with the warnings and the account of a filled table among its figures."""
+        learned = Learned.of(result, output_type)
+        warnings = [*self._fill_warnings(result), *cautions(result), *unmeant_examples(result)]
+        for message in warnings:
+            self._warn(message)
+        figures = learned.figures | {"warnings": self._warnings + warnings}
+        if self.table.marked:
+            figures["corrections"] = len(self.fills.corrections)
+            figures["corrected_lines"] = sorted(self.fills.corrections)
+            figures["earlier_fills"] = self.fills.untouched + self.fills.undecided
+        return replace(learned, figures=figures)
+
+    def account(self) -> str | None:
+        """What was made of the cells that have a status, if the table was filled before."""
+        if not self.table.marked:
+            return None
+        corrections = self.fills.corrections
+        text = f"{counted(len(corrections), 'cell')} taken as corrected"
+        text += f" ({_lines(corrections)})" if corrections else ""
+        others = self.fills.untouched + self.fills.undecided
+        return f"{text}; {others:,} filled by synth, and not learned from"
+
+    def _undecided(self) -> str:
+        source = "the model given" if self._filled_by else "learning from its rows without a status"
+        return (
+            f"cannot tell corrections from synth's own fills in {self.table.name}: {source} does "
+            f"not account for its {counted(self.fills.undecided, 'filled cell')}"
+        )
+
+    def _fill_warnings(self, result: Result) -> Iterator[str]:
+        fills, model = self.fills, self._filled_by
+        if fills.undecided:
+            yield f"{self._undecided()}, so none is learned from. {_HOW_TO_SAY}"
+        if fills.later_lines:
+            yield (
+                f"the table seems to have been filled before {_lines(fills.later_lines)} had an "
+                "example, so fills that go against it are not taken as corrections"
+            )
+        if model and not model.typed_examples:
+            yield "the model keeps no examples, so only those in the table are learned from"
+        if result.misses and fills.corrections:
+            corrected = (Example(*c[:3]) for c in self.table.marked_cells())
+            missed = result.hypothesis.missed(
+                (e for e in corrected if e.line in fills.corrections), self._settings.tolerance
+            )
+            if missed:
+                lines = _lines([example.line for example in missed])
+                yield f"the program does not give your correction on {lines}, which stays as typed"
+
+
+def _with_examples_of(model: Learned, dataset: Dataset) -> Dataset:
+    """The model's typed examples come first, on line 0, unless the table has the same inputs."""
+    examples = {
+        rearranged(example.row, model.columns, dataset.columns): example.label
+        for example in model.typed_examples
+    }
+    for _, row, label in dataset.records():
+        if label is not None:
+            examples.pop(row, None)
+    records = [(0, row, label) for row, label in examples.items()]
+    return replace(dataset, records=lambda: chain(records, dataset.records()))
+
+
+def _lines(lines: Collection[int]) -> str:
+    shown = ", ".join(map(str, sorted(lines)[:LINES_SHOWN]))
+    more = f" and {len(lines) - LINES_SHOWN:,} more" * (len(lines) > LINES_SHOWN)
+    return f"line{'s' * (len(lines) > 1)} {shown}{more}"
