@@ -252,3 +252,16 @@ def test_the_api_warns_as_the_command_does(cli, tmp_path):
     printed = json.loads(cli("learn", path, "--json").out)["warnings"]
     assert [str(w.message) for w in caught] == model.summary["warnings"] == printed
     assert caught[0].filename == __file__
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_what_is_typed_into_a_failed_row_is_an_example(learn, tmp_path, suffix):
+    path = tmp_path / f"t.{suffix}"
+    rows = [["0", "AX-200-steel", "200"], ["1", "BQ-310-brass", ""], ["2", "none", ""]]
+    write_table(path, ["n", "part", "family"], rows)
+    learn(path, "--fill", path, "--status")
+    assert rows_of(path)[2] == ["2", "none", "", "failed"]
+    put(path, 2, "none")
+    found = learn(path, "--fill", path)
+    assert (found["corrections"], found["examples"]) == (1, 2)
+    assert rows_of(path)[2] == ["2", "none", "none", ""]

@@ -29,12 +29,12 @@ class FillReport:
     """Counts of rows, each with the first line of the source that it concerns."""
 
     filled: int = 0
-    changed: int = 0  # earlier fills that now have another value
     failed: int = 0
     first_failed_line: int | None = None
     formulas: int = 0  # filled cells of a CSV file that a spreadsheet would run
     first_formula_line: int | None = None
     status_column: str | None = None  # `status`, unless the table already has such a column
+    changed: int = 0  # earlier fills that now have another value
 
 
 @dataclass
