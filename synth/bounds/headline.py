@@ -1,4 +1,4 @@
-"""The headline bound: five claims that hold together, each spending δ/5.
+"""A headline bound with even shares: five claims that hold together, each spending δ/5.
 
 The i.i.d. rows are shuffled once. Four stages learn from a prefix and are scored on the rest;
 the fifth claim is Occam's, and covers every program. The smallest claim about the very program

@@ -3,7 +3,7 @@
 import math
 
 from synth import bounds
-from synth.formats.report import Lines
+from synth.formats.report import Lines, counted
 from synth.learning.certificate import Claim
 from synth.learning.labels import baseline_bits, miss_bits
 from synth.learning.result import Result
@@ -74,21 +74,21 @@ def _headline(result: Result) -> str:
     claims = [_claim(claim) for claim in result.certificate.claims]
     return "\n".join(
         [
-            "U(k, m, a) is the p at which P[Binomial(m, p) ≤ k] = a. Five claims each spend δ/5;",
-            "the least of those about this very program is reported:",
+            "U(k, m, a) is the p at which P[Binomial(m, p) ≤ k] = a. Each claim has a share of δ,",
+            "settled without the rows that test it. The least about this program is reported:",
             *claims,
         ]
     )
 
 
 def _claim(claim: Claim) -> str:
-    if claim.method == "occam":
-        source, chance = "Occam, on all rows", f"{claim.delta:g}·2^-{claim.bits}"
-    else:
-        source, chance = (
-            f"learned from {claim.trained_on:,} rows, tested on the rest",
-            f"{claim.delta:g}",
-        )
+    learned = f"learned from {counted(claim.trained_on, 'row')}"
+    source = {
+        "hold-out": f"{learned}, tested on the rest",
+        "edit": f"{claim.bits} bits of edits from a program {learned}, tested on the rest",
+        "occam": "Occam, on all rows",
+    }[claim.method]
+    chance = f"{claim.delta:g}" + (f"·2^-{claim.bits}" if claim.bits else "")
     return f"{source}: U({claim.misses}, {claim.rows}, {chance}) = {claim.error_bound:.6f}"
 
 

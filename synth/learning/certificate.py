@@ -1,11 +1,13 @@
 """The error bound of one exact hypothesis, with the claims that it rests on."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from typing import Any, NamedTuple
 
 from synth import bounds
+from synth.learning import shares
 from synth.learning.settings import Settings
 
 SAME_SOURCE = (
@@ -18,7 +20,7 @@ NOT_RANDOM = "typed examples are not a random sample. `synth audit` gives one"
 class Claim(NamedTuple):
     """One valid bound: `misses` of `rows` were wrong, and it fails with chance `delta` at most."""
 
-    method: str  # "hold-out", "occam" or "audit"
+    method: str  # "hold-out", "edit", "occam" or "audit"
     error_bound: float
     rows: int
     misses: int
@@ -63,25 +65,37 @@ class Certificate:
 
 
 class Stage(NamedTuple):
-    """The hypothesis came out of the first `rows` of the shuffle alone, and misses some of them."""
+    """A program came out of `rows` of the shuffle alone, and the hypothesis `misses` some of those.
+
+    The hypothesis is that program, or else lies `edit_bits` from it.
+    """
 
     rows: int
     misses: int
+    share: float  # of δ
+    edit_bits: int = 0
 
 
 def headline(
     rows: int, misses: int, bits: int, stages: Sequence[Stage], settings: Settings
 ) -> Certificate:
-    """The least of the claims that cover the hypothesis, each of which spends δ/5."""
+    """The least of the claims that cover the hypothesis. They hold together: see `shares`.
+
+    Given the rows that a stage learned from, its program is fixed, and so is the code of edits to
+    that program. The other rows are an independent sample. So the hold-out bound applies to the
+    program, and Occam's bound on the same rows to every edit of it, however that was found.
+    """
     delta = settings.delta
-    share = delta / bounds.HEADLINE_CLAIMS
-    claims = []
-    for stage in stages:
-        held_out = misses - stage.misses
-        bound = bounds.headline_stage(stage.rows, rows, held_out, delta)
-        claims.append(Claim("hold-out", bound, rows - stage.rows, held_out, share, 0, stage.rows))
-    bound = bounds.headline_occam(bits, rows, misses, delta)
-    claims.append(Claim("occam", bound, rows, misses, share, bits, rows))
+
+    def claim(method: str, rows: int, misses: int, share: float, bits: int, trained: int) -> Claim:
+        bound = bounds.binomial_upper(rows, misses, delta, bits - math.log2(share))
+        return Claim(method, bound, rows, misses, delta * share, bits, trained)
+
+    claims = [
+        claim("edit" if edit else "hold-out", rows - seen, misses - missed, share, edit, seen)
+        for seen, missed, share, edit in stages
+    ]
+    claims.append(claim("occam", rows, misses, shares.OCCAM, bits, rows))
     least = min(claim.error_bound for claim in claims)
     statement = with_tolerance(SAME_SOURCE, settings.tolerance)
     return Certificate(least, settings.epsilon, delta, statement, tuple(claims))

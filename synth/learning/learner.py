@@ -113,8 +113,9 @@ def _select_typed(task: Task, table: Survey, selector: Selector, budget: Budget)
 def _select_random(
     task: Task, table: Survey, selector: Selector, budget: Budget
 ) -> tuple[Selection, list[Stage]]:
-    selection, stages = Stages(task, table, selector, budget).select()
-    best, labels = selection.best, [example.label for example in table.shuffled]
+    selection, stages = Stages(task, table, selector).select()
+    best = min(selection.ranked, key=lambda candidate: candidate.score, default=None)
+    labels = [example.label for example in table.shuffled]
     if selector is Selector.MDL:
         title = f"No formula found: nothing tried explains the {table.labelled:,} labels."
         is_answer = best and _explains(labels, best.fit.rule_bits, best.fit.misses)

@@ -1,142 +1,211 @@
-"""Learning from growing prefixes of a shuffled random sample, so that the rest can certify.
+"""Learning from parts of a shuffled random sample, so that the other rows can certify.
 
-A stage's answer must be a function of its prefix alone. It sees those rows, and the answers of
-stages with shorter prefixes. The other rows decide only which stages are given up and which
-program is kept, and the five claims allow both.
+A stage's answer and its share of δ must not depend on the rows that it holds out. A stage on a
+prefix sees those rows, and the answers of shorter prefixes. The stage on the second half sees only
+its own rows. All the rows decide which stages run and which program is kept: the claims allow both.
+
+A search that the clock ends still gives an answer, if its time was settled by shorter prefixes
+alone. Once a search has seen more rows, the time left depends on those, and later stages count
+only if they finish.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from synth import bounds
+from synth.learning import shares
 from synth.learning.certificate import Stage
-from synth.learning.examples import Survey
+from synth.learning.contenders import Contenders, Split
+from synth.learning.examples import Example, Survey
 from synth.learning.hypothesis import Hypothesis
-from synth.learning.labels import baseline_bits, compresses, is_listing
-from synth.learning.selectors.dispatch import select
-from synth.learning.selectors.objectives import Candidate, objective, scored
+from synth.learning.labels import baseline_bits, class_names, compresses, is_listing
+from synth.learning.selectors.dispatch import UNLIMITED, select
 from synth.learning.selectors.selection import Selection
 from synth.learning.settings import Selector
 from synth.learning.task import Task
-from synth.search.budget import SECOND, Budget
+from synth.search.budget import SECOND, Budget, Stopped
 
 STAGE_ROWS = (1024, 2048, 4096, 8192)
-"""The most rows that each stage learns from. Like m/16 … m/2, they depend on no row's content."""
+"""The most rows in each prefix. Like m/16 … m/2, they depend on no row's content."""
 FINAL_ROWS = 16_384  # above ln(2^1024/0.05)/0.05, the sample bound of the default class
-QUICK_WORK = 0.5 * SECOND  # for a stage's first try
-QUICK_SHARE, FIRST_TRIES_SHARE = 0.12, 0.5  # of the timeout: for one first try, and for all
+QUICK_WORK = 0.5 * SECOND  # for an early stage
+QUICK_SHARE, EARLY_SHARE = 0.12, 0.5  # of the timeout: for one early stage, and for all
 TELLING_BITS, LEAST_PROMISE = 300, 0.1
-RETRIED_STAGES = 2  # the last ones
+PROOF_BITS = 40  # labels that say less than this may repeat an answer by chance
 CONVINCING_MISSES = 0.15
-RUNNER_UP_ROWS = 10_000  # evaluations to spend on scoring runners-up
+AMPLE_ROWS = 100  # of labels that are not classes: more would seldom help a search that is stuck
+HALF_WORK_SHARE = 0.2  # of the timeout, for a first half that is not ample
+HALF_TIME_SHARE, TWO_THIRDS_TIME_SHARE = 0.4, 0.8  # of the time left
 
 
 class Stages:
-    def __init__(self, task: Task, survey: Survey, selector: Selector, budget: Budget) -> None:
-        self.task, self.selector, self.budget = task, selector, budget
-        self.sample = survey.shuffled
-        self.labels = [example.label for example in self.sample]
-        self.prefixes = list(map(min, bounds.headline_prefixes(survey.labelled), STAGE_ROWS))
-        self.score = objective(selector, task, self.labels)
-        self.answers: dict[int, Hypothesis] = {}  # by the number of rows behind each
-        self.tried: dict[Hypothesis, Candidate] = {}  # scored on the whole sample
+    def __init__(self, task: Task, survey: Survey, selector: Selector) -> None:
+        self.task, self.selector, self.sample = task, selector, survey.shuffled
+        prefixes = list(map(min, bounds.headline_prefixes(survey.labelled), STAGE_ROWS))
+        *self.early, self.half = prefixes or [0]
+        self.contenders = Contenders(task, self.sample, selector)
+        self.drawn = 0.0  # the part of the fund that an early stage has taken
+        self.seeds: list[Hypothesis] = []  # the answers of the prefixes so far
+        self.seconds_left = task.settings.timeout  # counts searching alone: scoring reads all rows
+        self.latest, self.latest_work = Selection([], Stopped.TIMEOUT), 0
 
     def select(self) -> tuple[Selection, list[Stage]]:
-        """The selection, and the stages whose answer is exactly its hypothesis."""
-        selection, started = self._first_tries(), self.budget.work
-        if selection is None:
-            seeds = list(self.tried)
-            selection = select(
-                self.task, self.sample[:FINAL_ROWS], self.selector, self.budget, seeds=seeds
-            )
-            self._note(selection.best)
-        if not self.tried:
+        """The selection, and what the stages claim about its hypothesis."""
+        contenders, is_mdl = self.contenders, self.selector is Selector.MDL
+        confirmed_on = self._early_stages()
+        waiting = self._later_stages()
+        if waiting and not confirmed_on and not self._is_finished():
+            self._main_stages(waiting)
+        # More rows rarely improve on an answer that thousands repeat.
+        searches_all = not self._is_finished() and not (is_mdl and confirmed_on in STAGE_ROWS)
+        if searches_all:
+            self._search_all()
+        selection = self.latest
+        if not contenders.entered:
             return selection, []
-        best = min(self.tried.values(), key=lambda candidate: candidate.score)
-        is_unclaimed = best.hypothesis not in self.answers.values()
-        if is_unclaimed and self.selector is Selector.MDL and not selection.was_cut_short:
-            self._second_tries(best, self.budget.work - started + QUICK_WORK)
-        stages = [
-            Stage(rows, self._misses(best.hypothesis, rows))
-            for rows, answer in self.answers.items()
-            if answer == best.hypothesis
-        ]
-        return replace(selection, ranked=[best, *self._runners_up(selection, best)]), stages
+        if searches_all and is_mdl:
+            self._further_stages(waiting)
+        winner = contenders.preferred() if is_mdl else contenders.best
+        if winner is not contenders.best or (winner.fit.misses and not searches_all):
+            selection = replace(selection, details={})  # they are of another choice
+        if self.latest.stopped is Stopped.INTERRUPTED:
+            selection = replace(selection, stopped=Stopped.INTERRUPTED)
+        ranked = [winner, *contenders.runners_up(winner, selection.ranked)]
+        return replace(selection, ranked=ranked), contenders.stages_about(winner.hypothesis)
 
-    def _first_tries(self) -> Selection | None:
-        """A quick look at each prefix. Gives a selection if no search of all rows need follow."""
-        timeout = self.task.settings.timeout
-        work = min(QUICK_WORK, QUICK_SHARE * timeout * SECOND)
-        for rows in self.prefixes:
-            if self.budget.elapsed > FIRST_TRIES_SHARE * timeout:
-                self.prefixes = [prefix for prefix in self.prefixes if prefix < rows]
-                break
-            selection = self._search(rows, work * self._promise(rows), self.answers)
-            if selection.was_cut_short:
-                self._note(selection.best)
-                return selection
-            if (answer := self._convincing(selection, rows)) is None:
-                continue
-            is_repeat = answer.hypothesis in self.answers.values()
-            self.answers[rows] = answer.hypothesis
-            self._note(answer)
-            # More rows cannot improve on a perfect fit, and rarely on one that thousands repeat.
-            is_perfect = not self.tried[answer.hypothesis].fit.misses
-            if self.selector is Selector.MDL and (is_perfect or (is_repeat and rows in STAGE_ROWS)):
-                return selection
-            if is_repeat:
-                break
-        return None
+    def _early_stages(self) -> int:
+        """Quick looks at short prefixes, of which one at most makes a claim.
 
-    def _second_tries(self, best: Candidate, work: float) -> None:
-        """Let stages without an answer search until they settle; give up any that needs more work.
-
-        Which of them run depends on all the rows, so none may see another's answer.
+        Gives the length of the prefix that repeated an answer, or 0.
         """
-        first_answers = dict(self.answers)
-        for rows in self.prefixes[-RETRIED_STAGES:]:
-            misses = self._misses(best.hypothesis, rows)
-            if rows in self.answers or not compresses(
-                self.labels[:rows], best.fit.rule_bits, misses
-            ):
+        settings = self.task.settings
+        for rows in self.early:
+            if self.seconds_left < (1 - EARLY_SHARE) * settings.timeout:
+                break
+            examples = self.sample[:rows]
+            if self.seeds and not self.seeds[-1].missed(examples, settings.tolerance):
+                answer: Hypothesis | None = self.seeds[-1]
+            else:
+                selection = self._search(examples, self.seeds, self._quick_work(examples))
+                if selection.was_cut_short:
+                    self._claim(selection, self._draw(rows, shares.OUT_OF_TIME))
+                    break
+                answer = self._convincing(selection, examples)
+            if answer is None:
                 continue
-            started = self.budget.work
-            selection = self._search(rows, work, first_answers)
-            is_starved = self.budget.work - started >= work or self.budget.ran_out_of_memory
-            if selection.was_cut_short or is_starved:
-                return
-            if selection.best:
-                self.answers[rows] = selection.best.hypothesis
-                if selection.best.hypothesis == best.hypothesis:
-                    return
+            is_last = rows == self.early[-1]
+            if answer in self.seeds and (is_last or baseline_bits(_labels(examples)) >= PROOF_BITS):
+                self.contenders.claim(answer, self._draw(rows, shares.CONFIRMED))
+                return rows
+            if is_last:
+                self.contenders.claim(answer, self._draw(rows, shares.UNCONFIRMED))
+            self.contenders.enter(answer)
+            self.seeds.append(answer)
+        return 0
 
-    def _promise(self, rows: int) -> float:
+    def _draw(self, rows: int, part: float) -> Split:
+        self.drawn = part
+        return Split(range(rows), part * shares.FUND)
+
+    def _later_stages(self) -> list[Split]:
+        """Either half and two thirds. Their shares are settled here, whichever of them run."""
+        half, (first, last) = self.half, shares.after_early_stages(self.drawn)
+        if not half or not first:
+            return []
+        return [
+            Split(range(half), first),
+            Split(range(half, 2 * half), shares.SECOND_HALF),
+            Split(range(4 * half // 3), last),
+        ]
+
+    def _main_stages(self, waiting: list[Split]) -> None:
+        """The first half; if its search does not settle, then two thirds."""
+        half, examples = waiting.pop(0), self.sample[: self.half]
+        if self.selector is not Selector.MDL:
+            self._prefix_stage(half, self._quick_work(examples))
+        elif self.half >= AMPLE_ROWS and not class_names(_labels(examples)):
+            self._prefix_stage(half)
+        else:
+            work = HALF_WORK_SHARE * self.task.settings.timeout * SECOND
+            self._prefix_stage(half, work, HALF_TIME_SHARE)
+            is_unsettled = self.latest.was_cut_short or self.latest_work >= work
+            if is_unsettled and not self._is_finished():
+                self._prefix_stage(waiting.pop(), UNLIMITED, TWO_THIRDS_TIME_SHARE)
+
+    def _prefix_stage(self, split: Split, work: float = UNLIMITED, time_share: float = 1) -> None:
+        selection = self._search(self._weighted(split.rows), self.seeds, work, time_share)
+        self._claim(selection, split)
+        if selection.best:
+            self.seeds.append(selection.best.hypothesis)
+
+    def _search_all(self) -> None:
+        seeds = list(self.contenders.entered)
+        if best := self._search(self.sample[:FINAL_ROWS], seeds).best:
+            self.contenders.enter(best.hypothesis)
+
+    def _further_stages(self, waiting: Sequence[Split]) -> None:
+        """Which of these run depends on all the rows, so none may see another's answer."""
+        for split in waiting:
+            if not self.latest.was_cut_short and self.contenders.could_gain_from(split):
+                seeds = [] if split.rows.start else self.seeds
+                selection = self._search(self._weighted(split.rows), seeds)
+                if not selection.was_cut_short:
+                    self._claim(selection, split)
+
+    def _claim(self, selection: Selection, split: Split) -> None:
+        if selection.best is None:
+            return
+        if selection.stopped is Stopped.INTERRUPTED:  # at a time that no prefix settled
+            self.contenders.enter(selection.best.hypothesis)
+        else:
+            self.contenders.claim(selection.best.hypothesis, split)
+
+    def _search(
+        self,
+        examples: Sequence[Example],
+        seeds: Sequence[Hypothesis],
+        work: float = UNLIMITED,
+        time_share: float = 1,
+    ) -> Selection:
+        settings = self.task.settings
+        seconds = time_share * self.seconds_left
+        budget = Budget(seconds, memory=settings.max_memory, jobs=settings.jobs)
+        known = list(dict.fromkeys(seeds))
+        self.latest = select(self.task, examples, self.selector, budget, work, known)
+        self.seconds_left -= budget.elapsed
+        self.latest_work = budget.work
+        return self.latest
+
+    def _is_finished(self) -> bool:
+        if self.seconds_left <= 0 or self.latest.stopped is Stopped.INTERRUPTED:
+            return True
+        return self.selector is Selector.MDL and self.contenders.has_perfect_answer()
+
+    def _weighted(self, rows: range) -> list[Example]:
+        """Classes say so little that MDL, given half of them, would drop rules that all bear out.
+
+        So the rows are repeated, until a miss weighs as it would in the whole sample.
+        """
+        examples = self.sample[rows.start : rows.stop]
+        if self.selector is Selector.MDL and class_names(_labels(examples)):
+            return (examples * 2)[: 2 * self.half]
+        return examples
+
+    def _quick_work(self, examples: Sequence[Example]) -> float:
         """Labels of few bits can bear out only a short program, which is quickly found."""
-        bits = baseline_bits(self.labels[:rows]) if rows else 0.0
-        return min(max(bits / TELLING_BITS, LEAST_PROMISE), 1.0)
+        promise = min(max(baseline_bits(_labels(examples)) / TELLING_BITS, LEAST_PROMISE), 1.0)
+        return promise * min(QUICK_WORK, QUICK_SHARE * self.task.settings.timeout * SECOND)
 
-    def _search(self, rows: int, work: float, answers: dict[int, Hypothesis]) -> Selection:
-        seeds = list(dict.fromkeys(h for prefix, h in answers.items() if prefix < rows))
-        return select(self.task, self.sample[:rows], self.selector, self.budget, work, seeds)
-
-    def _convincing(self, selection: Selection, rows: int) -> Candidate | None:
+    def _convincing(self, selection: Selection, examples: Sequence[Example]) -> Hypothesis | None:
         """The best if it explains the prefix; failing that, a short program that fits all of it."""
-        labels, best = self.labels[:rows], selection.best
-        if best and best.fit.misses <= CONVINCING_MISSES * rows:
+        labels, best = _labels(examples), selection.best
+        if best and best.fit.misses <= CONVINCING_MISSES * len(labels):
             is_explicit = self.selector is not Selector.MDL
             if is_explicit or compresses(labels, best.fit.rule_bits, best.fit.misses):
-                return best
+                return best.hypothesis
         fits = (c for c in selection.ranked if not c.fit.misses)
-        return next((c for c in fits if not is_listing(labels, c.fit.rule_bits)), None)
+        return next((c.hypothesis for c in fits if not is_listing(labels, c.fit.rule_bits)), None)
 
-    def _note(self, candidate: Candidate | None) -> None:
-        if candidate and (hypothesis := candidate.hypothesis) not in self.tried:
-            self.tried[hypothesis] = scored(hypothesis, self.sample, self.score, self.task)
 
-    def _misses(self, hypothesis: Hypothesis, rows: int) -> int:
-        return len(hypothesis.missed(self.sample[:rows], self.task.settings.tolerance))
-
-    def _runners_up(self, selection: Selection, best: Candidate) -> list[Candidate]:
-        others = [c.hypothesis for c in selection.ranked if c.hypothesis != best.hypothesis]
-        affordable = others[: max(2, RUNNER_UP_ROWS // len(self.sample))]
-        runners_up = [scored(other, self.sample, self.score, self.task) for other in affordable]
-        return sorted(runners_up, key=lambda candidate: candidate.score)
+def _labels(examples: Sequence[Example]) -> list[str]:
+    return [example.label for example in examples]

@@ -93,8 +93,8 @@ def test_explain_shows_the_headline_arithmetic(cli, tmp_path):
     source = log(tmp_path / "log.csv", rows=400)
     options = ["--grammar", write_grammar(tmp_path, SUMS), "--delta", 0.02]
     screen = cli("learn", source, *options, "--explain").out
-    assert "U(0, 375, 0.004) = 0.014616" in screen
-    assert "at most 1.5%" in screen
+    assert "U(0, 350, 0.0075) = 0.013882" in screen
+    assert "at most 1.4%" in screen
 
 
 def test_top_lists_rivals_that_differ(cli, tmp_path):

@@ -104,6 +104,7 @@ def test_a_short_run_is_found_in_a_table_too_long_to_keep(monkeypatch):
     monkeypatch.setattr(sampling, "MISSES_EXAMINED", 15)
     words = [f"w{n}" for n in random.Random(5).sample(range(10**6), 3000)]
     rows = [{"a": w, "y": "lost" if 1000 <= n < 1020 else f"{w}!"} for n, w in enumerate(words)]
-    summary = synth.learn(rows, grammar="text").summary
+    with pytest.warns(UserWarning, match="share a cause"):
+        summary = synth.learn(rows, grammar="text").summary
     cause = summary["shared_cause"]
     assert (summary["misses"], cause["kind"], cause["misses"]) == (20, "lines", 15)

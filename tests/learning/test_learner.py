@@ -30,11 +30,11 @@ def log(rows, noise=0.0, seed=0):
     ]
 
 
-def test_a_clean_sample_is_certified_by_its_first_stage(sums):
+def test_a_clean_sample_is_certified_by_the_stage_that_confirms_the_first(sums):
     model = synth.learn(log(400), grammar=sums, delta=0.02)
-    assert model.certificate.error_bound == pytest.approx(0.01461602928)
+    assert model.certificate.error_bound == pytest.approx(1 - (0.02 * 3 / 8) ** (1 / 350))
     assert [(c.method, c.trained_on) for c in model.certificate.claims] == [
-        ("hold-out", 25),
+        ("hold-out", 50),
         ("occam", 400),
     ]
 
@@ -46,8 +46,8 @@ def test_wrong_labels_count_against_the_bound(sums):
     assert (model(a=7, b=6), model.summary["misses"]) == (43, wrong)
     assert wrong / 400 < model.certificate.error_bound < 0.1
     charged = model.summary["bits"] + model.summary["format_bits"]
-    assert model.certificate.claims[-1].error_bound == bounds.headline_occam(
-        charged, 400, wrong, 0.05
+    assert model.certificate.claims[-1].error_bound == pytest.approx(
+        bounds.occam_exact(charged, 400, wrong, 0.05 / 40)
     )
 
 
@@ -70,12 +70,12 @@ def test_a_stage_depends_on_no_row_beyond_its_prefix(sums, monkeypatch):
     assert calls[:2] == honest
 
 
-def test_a_program_that_no_stage_found_has_only_occams_claim(sums):
+def test_a_program_that_no_stage_found_has_no_hold_out_claim(sums):
     rows = [{"a": 0, "b": n, "y": 1} for n in range(63)]
     for position in range(64):  # somewhere, the one telling row is in no prefix
         told = [*rows[:position], {"a": 5, "b": 0, "y": 6}, *rows[position:]]
         model = synth.learn(told, grammar=sums, max_size=3, selector="erm")
-        if [claim.method for claim in model.certificate.claims] == ["occam"]:
+        if "hold-out" not in [claim.method for claim in model.certificate.claims]:
             assert model(a=2, b=0) == 3
             return
     pytest.fail("a hold-out claim was made for a program that its stage cannot have found")
@@ -87,7 +87,7 @@ def test_rows_past_the_kept_sample_are_all_counted(sums, monkeypatch):
     rows = log(3000, noise=0.02)
     model = synth.learn(rows, grammar=sums, max_size=5)
     assert model.summary["misses"] == sum(row["y"] < 0 for row in rows)
-    assert model.certificate.claims[0].rows == 3000 - 20
+    assert model.certificate.claims[0].rows == 3000 - 40
 
 
 def test_typed_examples_earn_no_bound_but_a_plan(sums):
