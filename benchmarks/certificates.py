@@ -1,9 +1,15 @@
 """How often the real learner's certificates are false, and how tight they are.
 
-Each seeded run builds a table of 1,500 rows from a generated task, and perhaps spoils it: with
-wrong labels, or with a rare region that follows another rule, so that the best program is a near
-miss. `learn` gets rows drawn from the table with replacement, and `audit` starts from two typed
-examples. A certificate is false if the program's error on the whole table is above its bound.
+Each seeded run builds a table of 1,500 rows. `learn` gets rows drawn from it with replacement, and
+`audit` starts from two typed examples. A certificate is false if the program's error on the whole
+table is above its bound. The tables are:
+
+clean   from a generated task
+noisy   the same, with wrong labels
+rare    the same, with a rare region that follows another rule, so that the best is a near miss
+heavy   the same, with so many wrong labels that the search runs until the clock ends it
+bands   classes by uneven bands of a number, whose edges move with every row that is added
+seeded  such bands in order, drawn from `random.seed(n)` and learned with that seed: mostly 0
 """
 
 import argparse
@@ -11,10 +17,11 @@ import json
 import os
 import statistics
 import sys
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from joblib import Parallel, delayed
 from reporting import markdown_table
@@ -23,16 +30,20 @@ from tasks import FAMILIES, draw_rows
 import synth
 from synth.api.grammar import dsl_of
 from synth.formats.python_values import python_dataset
-from synth.learning import learner
+from synth.learning import learner, shares
 from synth.learning.audit import Audit
+from synth.learning.certificate import Claim
 from synth.learning.learned import Learned
 from synth.learning.settings import Sample, Settings
 
 TABLE_ROWS = 1500
 EPSILON, DELTA = 0.05, 0.02
 SAMPLE_SIZES = (50, 100, 200, 400)
-SCENARIOS = ("clean", "noisy", "rare")
-AUDIT_EVERY = 4  # runs
+AUDITED = ("clean", "noisy", "rare")
+SCENARIOS = (*AUDITED, "heavy", "bands", "seeded")
+SPOILED = {"noisy": (0.005, 0.08), "rare": (0.005, 0.08), "heavy": (0.16, 0.3)}
+BANDS = ("negligible", "low", "moderate", "high", "extreme")
+AUDIT_EVERY = 4  # runs on such a table
 MOST_LABELS = 600  # after this many, the person gives up on an audit
 Table = list[dict[str, str]]
 
@@ -44,6 +55,8 @@ class Run(NamedTuple):
     bound: float | None = None  # None where no certificate was given
     error: float = 0.0
     labels: int = 0
+    claim: str = "audit"  # the kind that gave the bound
+    timed_out: bool = False
 
     @property
     def is_false(self) -> bool:
@@ -51,9 +64,9 @@ class Run(NamedTuple):
 
 
 def spoiled(table: Table, scenario: str, random: Random) -> Table:
-    """Up to 8% of the labels change: around ε, where a certificate is most easily wrong."""
+    """The labels that change are mostly around ε, where a certificate is most easily wrong."""
     *inputs, target = table[0]
-    count = round(random.uniform(0.005, 0.08) * len(table)) if scenario != "clean" else 0
+    count = round(random.uniform(*SPOILED.get(scenario, (0, 0))) * len(table))
     column = random.choice(inputs)
     random.shuffle(table)
     if scenario == "rare":  # the longest or largest cells all get one label
@@ -64,12 +77,36 @@ def spoiled(table: Table, scenario: str, random: Random) -> Table:
     return table
 
 
-def learn_run(table: Table, random: Random, timeout: float) -> tuple[float, float, int]:
-    rows = random.choices(table, k=random.choice(SAMPLE_SIZES))
-    model = synth.learn(rows, delta=DELTA, timeout=timeout, jobs=1, seed=random.randrange(1000))
+def banded(random: Random) -> Table:
+    edges = random.sample(range(TABLE_ROWS // 20, TABLE_ROWS), random.randrange(2, len(BANDS)))
+    return [{"x": str(x), "y": BANDS[sum(x >= edge for edge in edges)]} for x in range(TABLE_ROWS)]
+
+
+def kind_of(claim: Claim, rows: int) -> str:
+    if claim.method != "hold-out":
+        return claim.method
+    if claim.trained_on != rows // 2:
+        return "early stage" if claim.trained_on < rows // 2 else "two thirds"
+    return "second half" if claim.delta == DELTA * shares.SECOND_HALF else "first half"
+
+
+def learn_run(
+    table: Table, scenario: str, random: Random, timeout: float
+) -> tuple[float, float, int, str, bool]:
+    size, seed = random.choice(SAMPLE_SIZES), random.randrange(1000)
+    options: dict[str, Any] = {"delta": DELTA, "timeout": timeout, "jobs": 1}
+    if scenario in ("bands", "seeded"):  # ERM never gives way to a stage, so it needs the edits
+        options |= {"grammar": "classes", "selector": random.choice(("mdl", "mdl", "erm"))}
+    if scenario == "seeded":
+        seed = random.choice((0, 0, 0, 1, 42))
+        random = Random(seed)
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        model = synth.learn(random.choices(table, k=size), seed=seed, **options)
     outputs = model.predict(table)
     wrong = [out != [*row.values()][-1] for out, row in zip(outputs, table, strict=True)]
-    return model.certificate.error_bound or 0.0, statistics.fmean(wrong), len(rows)
+    least = min(model.certificate.claims, key=lambda claim: claim.error_bound)
+    bound, timed_out = model.certificate.error_bound or 0.0, model.summary["stopped"] == "timeout"
+    return bound, statistics.fmean(wrong), size, kind_of(least, size), timed_out
 
 
 def audit_run(table: Table, random: Random, timeout: float) -> tuple[float | None, float, int]:
@@ -91,33 +128,46 @@ def audit_run(table: Table, random: Random, timeout: float) -> tuple[float | Non
 def one_run(seed: int, timeout: float) -> Run:
     random = Random(seed)
     family, scenario = list(FAMILIES)[seed % len(FAMILIES)], SCENARIOS[seed % len(SCENARIOS)]
-    name = random.choice(list(FAMILIES[family]))
-    table = spoiled(draw_rows(family, name, TABLE_ROWS, seed), scenario, random)
-    command, run = ("learn", learn_run) if seed % AUDIT_EVERY else ("audit", audit_run)
+    if scenario in ("bands", "seeded"):
+        family, table = "rules", banded(random)
+    else:
+        name = random.choice(list(FAMILIES[family]))
+        table = spoiled(draw_rows(family, name, TABLE_ROWS, seed), scenario, random)
+    is_audit = scenario in AUDITED and seed // len(SCENARIOS) % AUDIT_EVERY == 0
     try:
-        return Run(command, family, scenario, *run(table, random, timeout))
+        if is_audit:
+            return Run("audit", family, scenario, *audit_run(table, random, timeout))
+        return Run("learn", family, scenario, *learn_run(table, scenario, random, timeout))
     except synth.NoProgramError:
-        return Run(command, family, scenario)
+        return Run("audit" if is_audit else "learn", family, scenario)
 
 
-def summary(runs: Sequence[Run]) -> list[dict[str, object]]:
-    groups = [(command, (s,)) for command in ("learn", "audit") for s in SCENARIOS]
-    lines: list[dict[str, object]] = []
-    for command, scenarios in [*groups, ("learn", SCENARIOS), ("audit", SCENARIOS)]:
-        own = [run for run in runs if run.command == command and run.scenario in scenarios]
-        certified = [run for run in own if run.bound is not None]
-        slack = [(run.bound or 0) - run.error for run in certified] or [0]
-        lines.append(
-            {
-                "command": command,
-                "tables": "all" if scenarios[1:] else scenarios[0],
-                "runs": len(own),
-                "certificates": len(certified),
-                "false": sum(run.is_false for run in own),
-                "median bound − error": f"{statistics.median(slack):.1%}",
-                "mean labels": f"{statistics.fmean([run.labels for run in certified] or [0]):.0f}",
-            }
-        )
+def figures(runs: Sequence[Run]) -> dict[str, object]:
+    certified = [run for run in runs if run.bound is not None]
+    slack = [(run.bound or 0) - run.error for run in certified] or [0]
+    return {
+        "certificates": len(certified),
+        "false": sum(run.is_false for run in runs),
+        "median bound − error": f"{statistics.median(slack):.1%}",
+        "mean labels": f"{statistics.fmean([run.labels for run in certified] or [0]):.0f}",
+    }
+
+
+def by_table(runs: Sequence[Run]) -> list[dict[str, object]]:
+    lines = []
+    for command, scenarios in (("learn", SCENARIOS), ("audit", AUDITED)):
+        for scenario in (*scenarios, "all"):
+            own = [r for r in runs if r.command == command and scenario in (r.scenario, "all")]
+            lines.append({"command": command, "tables": scenario, "runs": len(own)} | figures(own))
+    return lines
+
+
+def by_claim(runs: Sequence[Run]) -> list[dict[str, object]]:
+    learned = [run for run in runs if run.command == "learn" and run.bound is not None]
+    lines = []
+    for claim in sorted({run.claim for run in learned}):
+        own = [run for run in learned if run.claim == claim]
+        lines.append({"claim": claim, **figures(own), "timed out": sum(r.timed_out for r in own)})
     return lines
 
 
@@ -134,7 +184,7 @@ def main() -> int:
         for run in Parallel(options.jobs, return_as="generator")(jobs):
             runs.append(run)
             print(json.dumps(run._asdict()), file=out, flush=True)
-    print(markdown_table(summary(runs)))
+    print(markdown_table(by_table(runs)), markdown_table(by_claim(runs)), sep="\n\n")
     return sum(run.is_false for run in runs) > DELTA * len(runs)
 
 
