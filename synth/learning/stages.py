@@ -53,13 +53,13 @@ class Stages:
         """The selection, and what the stages claim about its hypothesis."""
         contenders, is_mdl = self.contenders, self.selector is Selector.MDL
         confirmed_on = self._early_stages()
-        waiting = self._later_stages()
+        early_answers, waiting = list(contenders.entered), self._later_stages()
         if waiting and not confirmed_on and not self._is_finished():
             self._main_stages(waiting)
         # More rows rarely improve on an answer that thousands repeat.
         searches_all = not self._is_finished() and not (is_mdl and confirmed_on in STAGE_ROWS)
         if searches_all:
-            self._search_all()
+            self._search_all(early_answers)
         selection = self.latest
         if not contenders.entered:
             return selection, []
@@ -138,8 +138,8 @@ class Stages:
         if selection.best:
             self.seeds.append(selection.best.hypothesis)
 
-    def _search_all(self) -> None:
-        seeds = list(self.contenders.entered)
+    def _search_all(self, seeds: Sequence[Hypothesis]) -> None:
+        """A seed that took long to find would settle the search before it had got as far."""
         if best := self._search(self.sample[:FINAL_ROWS], seeds).best:
             self.contenders.enter(best.hypothesis)
 
