@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 Value: TypeAlias = Any
@@ -67,6 +68,7 @@ def as_tuples(value: Any) -> Any:
     return tuple(map(as_tuples, value)) if isinstance(value, list) else value
 
 
+@lru_cache(1024)  # a lambda reads its row's lists again for each item
 def read_list(cell: str) -> tuple[Any, ...] | None:
     if not cell.lstrip().startswith("[") or "{" in cell:
         return None

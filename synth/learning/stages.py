@@ -28,6 +28,7 @@ from synth.search.budget import SECOND, Budget, Stopped
 STAGE_ROWS = (1024, 2048, 4096, 8192)
 """The most rows in each prefix. Like m/16 … m/2, they depend on no row's content."""
 FINAL_ROWS = 16_384  # above ln(2^1024/0.05)/0.05, the sample bound of the default class
+CUSTOM_SHARE = 0.3  # of an early stage's work, in a user's language: the last search needs the rest
 QUICK_WORK = 0.5 * SECOND  # for an early stage
 QUICK_SHARE, EARLY_SHARE = 0.12, 0.5  # of the timeout: for one early stage, and for all
 TELLING_BITS, LEAST_PROMISE = 300, 0.1
@@ -194,6 +195,7 @@ class Stages:
     def _quick_work(self, examples: Sequence[Example]) -> float:
         """Labels of few bits can bear out only a short program, which is quickly found."""
         promise = min(max(baseline_bits(_labels(examples)) / TELLING_BITS, LEAST_PROMISE), 1.0)
+        promise *= CUSTOM_SHARE if self.task.dsl.is_custom else 1
         return promise * min(QUICK_WORK, QUICK_SHARE * self.task.settings.timeout * SECOND)
 
     def _convincing(self, selection: Selection, examples: Sequence[Example]) -> Hypothesis | None:

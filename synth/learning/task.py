@@ -115,6 +115,7 @@ class Task:
                 self.unlabelled,
                 price,
                 self.settings.tolerance if domain.notation.type is Type.NUMBER else None,
+                is_custom=self.dsl.is_custom,
                 share=self._share(domain, kinds, noisy=noisy, has_classes=has_classes),
             )
             if room != 0 and (noisy or UNWRITABLE not in problem.goal):

@@ -52,6 +52,10 @@ class Operator:
     commutative: bool = False
     inverse: Callable[..., Any] | None = None
     """`inverse(position, result, *other_arguments)`: the one argument that gives the result."""
+    inverse_calls: tuple[
+        float, ...
+    ] = ()  # its cost at each position, if known; 0 where it has none
+    inverse_is_partial: bool = False  # other arguments than its own may give the result too
     batch: Callable[..., Any] | None = None  # the meaning over NumPy arrays
     kernel: Expression | None = None
     kernel_inverse: tuple[Expression, ...] = ()  # `inverse`, for each position

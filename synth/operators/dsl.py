@@ -5,6 +5,7 @@ from difflib import get_close_matches
 from functools import cached_property
 
 from synth.errors import InputError
+from synth.language.library import built_in_grammars
 from synth.language.program import Production
 from synth.language.syntax import LONE_TERMINAL, Syntax
 from synth.language.types import Type, read_number, type_of
@@ -18,6 +19,12 @@ class Dsl:
     def __init__(self, syntax: Syntax, functions: Functions | None = None) -> None:
         self.syntax = syntax
         self.functions = {name.rstrip("_"): f for name, f in (functions or {}).items()}
+
+    @property
+    def is_custom(self) -> bool:
+        """Whether the grammar, or any of its operators, is a user's."""
+        has_users = any(map(self.is_users, self.syntax.productions))
+        return has_users or self.syntax.name not in built_in_grammars()
 
     def is_users(self, production: Production) -> bool:
         return production.operator.rstrip("_") in self.functions

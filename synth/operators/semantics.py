@@ -156,6 +156,14 @@ class Semantics:
                 yield types[slot]
 
 
+def attempt(function: Callable[..., Value], *arguments: Value) -> Value:
+    """The function's value, or None where it raises."""
+    try:
+        return function(*arguments)
+    except Exception:
+        return None
+
+
 class Fixed:
     """An evaluator that gives the same value on every row."""
 

@@ -1,4 +1,7 @@
-"""The literals that the bank starts from: the shortest ones, and those mined from the examples."""
+"""The literals that the bank starts from: the shortest ones, and those mined from the examples.
+
+Others are solved for, and `constant` writes them.
+"""
 
 import re
 from collections import Counter
@@ -10,12 +13,19 @@ from synth.language.grammar import NEVER, Grammar
 from synth.language.program import Node
 from synth.language.terminals import Terminal
 from synth.language.types import READERS, Row, Type, Value
+from synth.operators.semantics import Semantics
 
 LISTED = {Type.TEXT: 1, Type.INT: 128, Type.NUMBER: 64, Type.WORD: 64}  # the shortest, all taken
 MOST_FINITE = 4096
 MOST_MINED = 16
 MINED_SURCHARGE = 4
 """A mined literal enters the search this many bits after the shortest. It is charged in full."""
+LITERAL_TYPES: dict[Type, tuple[type, ...]] = {
+    Type.TEXT: (str,),
+    Type.INT: (int,),
+    Type.WORD: (int,),
+    Type.NUMBER: (int, Decimal),
+}
 
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|[\W_]+")
 
@@ -77,3 +87,34 @@ def _parts(text: str) -> list[str]:
 
 def _marks(text: str) -> list[str]:
     return re.findall(r"[\W_]", text)
+
+
+def spells(terminal: Terminal, value: Value) -> bool:
+    try:
+        terminal.code.bits(value)
+    except ValueError:
+        return False
+    return True
+
+
+def constant(semantics: Semantics, slot: str, value: Value) -> Node:
+    """The shortest literal with this value in a sort or terminal, or None."""
+    grammar = semantics.grammar
+    return min(
+        _constants(semantics, slot, value), key=lambda n: grammar.bits(n, slot), default=None
+    )
+
+
+def _constants(semantics: Semantics, slot: str, value: Value) -> Iterator[Node]:
+    if terminal := semantics.grammar.terminals.get(slot):
+        is_of_type = type(value) in LITERAL_TYPES.get(terminal.type, ())
+        if is_of_type and not terminal.is_column and spells(terminal, value):
+            yield value
+        return
+    for choice in semantics.grammar.sorts[slot]:
+        operator = semantics.operators[choice.production]
+        if operator.is_identity and choice.slots[0] in semantics.grammar.terminals:
+            yield from (choice(node) for node in _constants(semantics, choice.slots[0], value))
+        is_nullary = not choice.slots and operator.variable is None
+        if is_nullary and semantics.compile(choice())(()) == value:
+            yield choice()

@@ -14,8 +14,9 @@ def candidates(problems: Sequence[Problem]) -> Iterator[tuple[Problem, Program] 
 
     The problems share a budget. The stream ends when every strategy has.
     """
-    runs = [(problem, s) for problem in problems for s in problem.strategies if s.suits(problem)]
-    shares = [problem.share * strategy.share for problem, strategy in runs]
+    weighed = [(p, s, p.share * s.share * s.suits(p)) for p in problems for s in p.strategies]
+    runs = [(problem, strategy) for problem, strategy, share in weighed if share]
+    shares = [share for _, _, share in weighed if share]
     streams: dict[int, Iterator[Program | None]] = {}
     seen: set[tuple[Problem, Program]] = set()
     queue = [(1 / share, number) for number, share in enumerate(shares)]

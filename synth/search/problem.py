@@ -30,7 +30,7 @@ class Strategy(NamedTuple):
     """
 
     path: str
-    suits: Callable[["Problem"], bool]
+    suits: Callable[["Problem"], float]  # how well: it multiplies the share, and 0 is not at all
     share: float = 1.0  # of the work, relative to the other strategies
 
     def start(self, problem: "Problem") -> Iterator[Program | None]:
@@ -52,6 +52,7 @@ class Problem:
     miss_bits: float | None = None  # where labels may be wrong: the bits to write out one of them
     tolerance: Decimal | None = None  # numbers this close to the goal count as right
     may_memorise: bool = False  # a program that only lists its examples is an answer
+    is_custom: bool = False  # the language is a user's own: no strategy was made with it in mind
     share: float = 1.0  # of the work, relative to the other problems in one search
     shared: dict[Any, Any] = field(default_factory=dict)
     """Anything worth keeping that depends on the rows alone. Problems on the same rows share it."""
@@ -78,6 +79,11 @@ class Problem:
     @property
     def noisy(self) -> bool:
         return self.miss_bits is not None
+
+    @property
+    def is_open(self) -> bool:
+        """Whether a fit of interest may still be found."""
+        return self.ruled_out_below <= self.ceiling
 
     @cached_property
     def offered(self) -> frozenset[str]:

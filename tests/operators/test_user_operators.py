@@ -1,3 +1,4 @@
+import re
 import threading
 import time
 from collections.abc import Callable
@@ -148,9 +149,9 @@ def test_an_operator_that_hangs_or_explodes_costs_only_its_candidates(
 ):
     path = grammar_of(tmp_path, "INT_COLUMN", f=slots, add="e e", multiply="e e")
     rows = [(x, y, x * y + x * x) for x, y in [(13, 4), (6, 9), (8, 3), (21, 2)]]
-    model = synth.learn(rows, grammar=path, operators={"f": function}, timeout=5, jobs=1)
+    with pytest.warns(synth.SynthWarning, match=re.escape(complaint)):
+        model = synth.learn(rows, grammar=path, operators={"f": function}, timeout=5, jobs=1)
     assert model(10, 10) == 200
-    assert complaint in model._learned.dsl.complaints()[0]
 
 
 def test_a_hang_is_ended_outside_the_main_thread_too():

@@ -15,6 +15,7 @@ from synth.learning.selectors.objectives import Candidate, Fit, objective
 from synth.learning.selectors.selection import Selection
 from synth.learning.settings import Selector
 from synth.learning.task import Task
+from synth.operators.roles import Role
 from synth.search.budget import SECOND, Budget, OutOfTimeError, Stopped
 from synth.search.portfolio import candidates
 from synth.search.problem import Problem
@@ -24,6 +25,10 @@ AFTER_A_FIT = 0.15 * SECOND  # fits every row
 AFTER_A_LISTING = 1.0 * SECOND  # fits, but is no shorter than the labels themselves
 AFTER_A_NEAR_FIT = 0.4 * SECOND  # explains most of a noisy sample
 NEAR_FIT_MISSES = 0.15
+# In a user's language nothing says whether misses are noise, or how short a fit should be.
+CUSTOM_SHARE = 0.3  # of the timeout, in work: after a near fit, when no stage's limit applies
+LONGEST_TIMEOUT = 60  # seconds; a longer one does not lengthen that look
+PER_SQUARED_NODE = 0.002 * SECOND  # after a fit that rests on tests, of which rows say little
 
 RIVAL_BITS = 12  # how much longer than the best a program may be and still cast doubt on it
 KEPT = 200
@@ -46,6 +51,7 @@ class AnytimeSelector:
         self._shortest_fit = NEVER
         self._started = budget.work
         self._settled_at = float("inf")
+        self._is_final = False
 
     def select(self, work: float = float("inf"), seeds: Sequence[Hypothesis] = ()) -> Selection:
         """Search for at most `work`. The `seeds` are considered first, so they win ties."""
@@ -55,7 +61,7 @@ class AnytimeSelector:
             for problem, domain in self.problems.items()
             if (body := domain.body(seed)) is not None
         ]
-        stopped = Stopped.EXHAUSTED
+        stopped, self._is_final = Stopped.EXHAUSTED, work == float("inf")
         try:
             for found in chain(known, candidates(list(self.problems))):
                 if found:
@@ -143,4 +149,15 @@ class AnytimeSelector:
             patience = AFTER_A_NEAR_FIT
         else:
             patience = 3 * AFTER_A_NEAR_FIT
+        if self.task.dsl.is_custom:
+            patience = max(patience, self._custom_patience(best))
         return max(patience, (self.budget.work - self._started) / 2)
+
+    def _custom_patience(self, best: Candidate) -> float:
+        most = CUSTOM_SHARE * SECOND * min(self.task.settings.timeout, LONGEST_TIMEOUT)
+        if best.fit.misses:
+            return most * self._is_final
+        operators = next(iter(self.problems)).semantics.operators
+        roles = (operators[node.production].roles for node in best.hypothesis.program.walk())
+        rests_on_tests = self.classes or any(Role.CONDITIONAL in role for role in roles)
+        return min(PER_SQUARED_NODE * best.fit.size**2, most) * bool(rests_on_tests)

@@ -3,12 +3,14 @@
 import operator as python
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import repeat
+from functools import cache, partial
+from itertools import count, repeat
 from math import gcd
 
 from synth.language.types import Value
-from synth.operators.trials.samples import Trial, attempt
+from synth.operators.placeholders import filled, is_sequence, match, numbered, skeleton
+from synth.operators.semantics import attempt
+from synth.operators.trials.samples import Trial
 
 Undo = Callable[..., Value]
 """From the result and the other arguments to the missing one."""
@@ -17,11 +19,13 @@ LONGEST_ORBIT = 64
 LEAST_UNDONE, LEAST_RECOVERED = 0.6, 0.4  # shares of the trials
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Inverse:
     """An `Operator.inverse`, for the positions that have a way."""
 
     ways: dict[int, Undo]
+    calls: tuple[float, ...]  # for each position, about how many calls it takes; 0 with no way
+    is_exact: bool  # it always gave the very argument back
 
     def __call__(self, position: int, result: Value, *others: Value) -> Value:
         return self.ways[position](result, *others) if position in self.ways else None
@@ -29,9 +33,9 @@ class Inverse:
 
 def found_inverse(
     meaning: Callable[..., Value], trials: Sequence[Trial], peers: Sequence[Callable[..., Value]]
-) -> Undo | None:
+) -> Inverse | None:
     """`peers` are the grammar's operators of as many arguments: one may undo this one."""
-    ways = {}
+    ways, calls, is_exact = {}, [], True
     for position in range(len(trials[0].arguments)):
         forward = partial(_with_argument, meaning, position)
         cases = [(a[position], a[:position] + a[position + 1 :], r) for a, r in trials]
@@ -41,7 +45,10 @@ def found_inverse(
                 ways[position], most = undo, recovered
             if most == len(cases):
                 break
-    return Inverse(ways) if ways else None
+        is_orbit = getattr(ways.get(position), "func", None) is _around_the_orbit
+        calls.append(LONGEST_ORBIT / 4 if is_orbit else float(position in ways))
+        is_exact &= most == len(cases) or position not in ways
+    return Inverse(ways, tuple(calls), is_exact) if ways else None
 
 
 Case = tuple[Value, tuple[Value, ...], Value]  # the missing argument, the others, the result
@@ -78,6 +85,8 @@ def _guesses(forward: Undo, cases: Sequence[Case], peers: Sequence[Undo]) -> Ite
     elif not cases[0][1] and len(numbers) > 1:
         yield from _affine(numbers)
     yield from peers
+    if is_sequence(cases[0][2]) and not any(map(is_sequence, cases[0][1])):
+        yield partial(_put_back, cache(partial(_moved_placeholders, forward)))
     yield partial(_around_the_orbit, forward)
 
 
@@ -125,6 +134,17 @@ def _exact_quotient(product: int, factor: int) -> Value:
 def _itemwise(undo: Undo, results: tuple[Value, ...], other: Value) -> Value:
     items = tuple(map(undo, results, other if type(other) is tuple else repeat(other)))
     return None if None in items or len(items) < len(results) else items
+
+
+def _moved_placeholders(forward: Undo, shape: Value, *others: Value) -> tuple[Value, Value]:
+    pattern = numbered(shape, count(1))
+    return pattern, forward(pattern, *others)
+
+
+def _put_back(moved: Undo, result: Value, *others: Value) -> Value:
+    """For an operator that permutes items within a shape."""
+    (before, after), bindings = moved(skeleton(result), *others), dict[str, Value]()
+    return filled(before, bindings) if match(after, result, bindings) else None
 
 
 def _around_the_orbit(forward: Undo, result: Value, *others: Value) -> Value:

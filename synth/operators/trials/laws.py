@@ -7,7 +7,8 @@ from synth.language.types import Value
 from synth.operators import placeholders
 from synth.operators.placeholders import is_sequence, numbered, skeleton
 from synth.operators.roles import Role
-from synth.operators.trials.samples import Trial, attempt
+from synth.operators.semantics import attempt
+from synth.operators.trials.samples import Trial
 
 Meaning = Callable[..., Value]
 

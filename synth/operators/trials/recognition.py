@@ -7,7 +7,8 @@ from typing import NamedTuple
 from synth.language.types import Type, Value, type_of
 from synth.operators.declaration import Operator
 from synth.operators.registry import built_in_operators
-from synth.operators.trials.samples import Trial, attempt
+from synth.operators.semantics import attempt
+from synth.operators.trials.samples import Trial
 
 MOST_DIFFERING = 0.15  # of the trials: two authors seldom treat the edge cases alike
 FEWEST_TELLING = 2

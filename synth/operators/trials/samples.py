@@ -11,7 +11,7 @@ from synth.language.grammar import NEVER, Choice
 from synth.language.types import Row, Type, Value, read_list, type_of
 from synth.operators.guard import Guard
 from synth.operators.placeholders import is_sequence
-from synth.operators.semantics import Semantics
+from synth.operators.semantics import Semantics, attempt
 
 ROWS, ROUNDS, LITERALS = 5, 3, 12
 TRIALS, ATTEMPTS = 40, 120
@@ -21,13 +21,6 @@ RELATED = 0.3  # the chance that an argument is a part of another, or equal to i
 class Trial(NamedTuple):
     arguments: tuple[Value, ...]
     result: Value
-
-
-def attempt(function: Callable[..., Value], *arguments: Value) -> Value:
-    try:
-        return function(*arguments)
-    except Exception:
-        return None
 
 
 class Samples:

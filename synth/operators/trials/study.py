@@ -11,6 +11,7 @@ from synth.language.program import Production
 from synth.language.types import Row, Type, type_of
 from synth.operators.declaration import Operator
 from synth.operators.guard import Guard
+from synth.operators.placeholders import is_sequence
 from synth.operators.roles import Role
 from synth.operators.semantics import Semantics
 from synth.operators.trials import laws
@@ -107,10 +108,15 @@ def _known(semantics: Semantics, choice: Choice, trials: Sequence[Trial]) -> Ope
         return known
     roles = tuple(dict.fromkeys([*known.roles, *laws.roles(meaning, trials)]))
     inverse = known.inverse
-    if not inverse and not known.witnesses and set(roles) <= {Role.SUMMARY}:
+    is_moving_one = sum(map(is_sequence, trials[0].arguments)) == 1 and Role.REARRANGEMENT in roles
+    if not inverse and not known.witnesses and (is_moving_one or set(roles) <= {Role.SUMMARY}):
         others = semantics.operators.values()
         peers = [o.meaning for o in others if len(o.takes) == arity and not (o.lambdas or o.sized)]
-        inverse = found_inverse(meaning, trials, peers)
+        if guessed := found_inverse(meaning, trials, peers):
+            known = replace(
+                known, inverse_calls=guessed.calls, inverse_is_partial=not guessed.is_exact
+            )
+        inverse = guessed
     commutes = laws.commutes(meaning, trials)
     return replace(known, roles=roles, inverse=inverse, seems_commutative=commutes)
 

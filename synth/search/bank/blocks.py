@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from enum import IntEnum
 from itertools import product
 from typing import Any, NamedTuple, Protocol
 
@@ -14,10 +15,19 @@ from synth.search.bank.expressions import Code
 Vector = tuple[Value, ...]
 
 
+class Reads(IntEnum):
+    """The innermost thing that a program's value depends on."""
+
+    NOTHING = 0
+    COLUMNS = 1
+    ITEM = 2
+
+
 class Entry(NamedTuple):
     cost: int  # its bits, less any discount on mined literals
     values: Vector
     program: Node
+    reads: Reads = Reads.COLUMNS  # the bank does not keep track of it
 
 
 class Cells(NamedTuple):

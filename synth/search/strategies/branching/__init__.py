@@ -29,5 +29,5 @@ _BRANCH = f"{__name__}.joining:branch"
 STRATEGIES: tuple[Strategy, ...] = (
     Strategy(_BRANCH, lambda p: _may_branch(p) and _is_left_to_branching(p), share=3),
     Strategy(_BRANCH, lambda p: _may_branch(p) and not _is_left_to_branching(p), share=1),
-    Strategy(f"{__name__}.shrinking:shrink_best", lambda problem: not problem.noisy, share=0.1),
+    Strategy(f"{__name__}.shrinking:shrink_best", lambda p: p.is_custom or not p.noisy, share=0.1),
 )

@@ -1,26 +1,19 @@
 """How a grammar writes a conditional, told from what its operators do."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
-from decimal import Decimal
 from functools import partial
 from itertools import permutations
 from typing import NamedTuple
 
 from synth.language.grammar import Choice
 from synth.language.program import Node, Program
-from synth.language.terminals import Terminal
 from synth.language.types import Type, Value
 from synth.operators.semantics import Semantics
+from synth.search.literals import constant, spells
 from synth.search.problem import UNWRITABLE, Problem
 
 MOST_COLUMNS = 24
-LITERAL_TYPES: dict[Type, tuple[type, ...]] = {
-    Type.TEXT: (str,),
-    Type.INT: (int,),
-    Type.WORD: (int,),
-    Type.NUMBER: (int, Decimal),
-}
 TRIAL_NUMBERS = (1, 0, 2, 3, 6, 127, 128, 255)
 TRIAL_TESTS: dict[Type, tuple[Value, ...]] = {
     Type.WORD: TRIAL_NUMBERS,
@@ -99,39 +92,8 @@ def columns(problem: Problem, sort: str) -> list[Program]:
         if terminal and terminal.is_column:
             kind = problem.semantics.column_type(choice.production, 0)
             names = problem.columns(Type.TEXT if kind is Type.ANY else kind)
-            found += [choice(name) for name in names if _spells(terminal, name)]
+            found += [choice(name) for name in names if spells(terminal, name)]
     return found[:MOST_COLUMNS]
-
-
-def _spells(terminal: Terminal, value: Value) -> bool:
-    try:
-        terminal.code.bits(value)
-    except ValueError:
-        return False
-    return True
-
-
-def constant(semantics: Semantics, slot: str, value: Value) -> Node:
-    """The shortest literal with this value in a sort or terminal, or None."""
-    grammar = semantics.grammar
-    return min(
-        _constants(semantics, slot, value), key=lambda n: grammar.bits(n, slot), default=None
-    )
-
-
-def _constants(semantics: Semantics, slot: str, value: Value) -> Iterator[Node]:
-    if terminal := semantics.grammar.terminals.get(slot):
-        is_of_type = isinstance(value, LITERAL_TYPES.get(terminal.type, ()))
-        if is_of_type and not terminal.is_column and _spells(terminal, value):
-            yield value
-        return
-    for choice in semantics.grammar.sorts[slot]:
-        operator = semantics.operators[choice.production]
-        if operator.name == "leaf" and choice.slots[0] in semantics.grammar.terminals:
-            yield from (choice(node) for node in _constants(semantics, choice.slots[0], value))
-        is_nullary = not choice.slots and operator.variable is None
-        if is_nullary and semantics.compile(choice())(()) == value:
-            yield choice()
 
 
 class WordTest(NamedTuple):

@@ -140,7 +140,7 @@ class Search:
 
     def _strategies(self, passes: int) -> list[Strategy]:
         others = [s for s in self.problem.strategies if s not in branching.STRATEGIES]
-        special = [s for s in others if s not in general.STRATEGIES and s.suits(self.problem)]
+        special = [s for s in others if s not in general.BLIND and s.suits(self.problem)]
         return special if special and not passes else others
 
     def _join(self, width: int) -> None:

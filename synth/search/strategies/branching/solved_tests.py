@@ -9,7 +9,8 @@ from itertools import pairwise
 from synth.language.grammar import Choice
 from synth.language.program import Node, Program
 from synth.language.types import Type, Value
-from synth.search.strategies.branching.forms import columns, constant
+from synth.search.literals import constant
+from synth.search.strategies.branching.forms import columns
 from synth.search.strategies.branching.likeness import LONGEST_CELL, TOKEN
 from synth.search.strategies.branching.pool import Pool, spread
 

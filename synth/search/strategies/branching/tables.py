@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from synth.language.grammar import Choice
 from synth.language.program import Program
 from synth.language.types import Value
-from synth.search.strategies.branching.forms import columns, constant
+from synth.search.literals import constant
+from synth.search.strategies.branching.forms import columns
 from synth.search.strategies.branching.pool import Pool, members
 
 MOST_ENTRIES = 40

@@ -1,9 +1,12 @@
 """Strategies that work for any grammar and any operators."""
 
 from synth.language.types import Type
+from synth.operators.roles import Role
 from synth.search.bank import Backend, fastest_backend
 from synth.search.bank.cells import CELL_BITS
 from synth.search.problem import Problem, Strategy
+
+EXTENDED_OPERATORS = 20
 
 
 def has_kernel_words(problem: Problem) -> bool:
@@ -15,13 +18,59 @@ def has_kernel_words(problem: Problem) -> bool:
 def _may_invert(problem: Problem) -> bool:
     operators = problem.semantics.operators
     top = (operators[choice.production] for choice in problem.grammar.sorts[problem.sort])
-    return any(o.inverse for o in top) and bool(problem.rows) and not has_kernel_words(problem)
+    return (
+        any(o.inverse and not o.guard for o in top)
+        and bool(problem.rows)
+        and not has_kernel_words(problem)
+    )
 
 
+def _is_about_lists(problem: Problem) -> bool:
+    terminals = map(problem.grammar.terminals.get, problem.grammar.below(problem.sort))
+    can_read_lists = any(t and t.is_column and t.type is Type.LIST for t in terminals)
+    return can_read_lists and (problem.type is Type.LIST or bool(problem.columns(Type.LIST)))
+
+
+def _is_novel(problem: Problem) -> bool:
+    """A user's language, and no mere extension of one that the special strategies serve."""
+    built_in = {o.name for o in problem.semantics.operators.values() if not o.guard}
+    return problem.is_custom and len(built_in) < EXTENDED_OPERATORS
+
+
+def _deduction_share(problem: Problem) -> float:
+    if _is_about_lists(problem) and not _is_novel(problem):
+        return 40  # little else is likely to work
+    is_plain = problem.type in (Type.TEXT, Type.INT, Type.BOOL)
+    slices = (Role.SUBSTRING in o.roles for o in problem.semantics.operators.values())
+    if is_plain and (problem.may_memorise or any(slices)):
+        return 6
+    return (2 if problem.type is Type.BOOL else 10) if _is_novel(problem) else problem.is_custom / 2
+
+
+def _local_share(problem: Problem) -> float:
+    if not _is_novel(problem):
+        return problem.is_custom / 4
+    return 10 if problem.type is Type.BOOL else 4
+
+
+def _circuits_share(problem: Problem) -> float:
+    has_connectives = problem.semantics.playing(problem.sort, Role.CONNECTIVE)
+    return 10 * (_is_novel(problem) and problem.type is Type.BOOL and bool(has_connectives))
+
+
+DEDUCTION = Strategy("synth.search.deduction.rounds:deduce", _deduction_share)
 IN_ORDER = Strategy(f"{__name__}.in_order:in_order", lambda problem: True, share=0.05)
 
-STRATEGIES: tuple[Strategy, ...] = (
+BLIND = (
     Strategy(f"{__name__}.bottom_up:bottom_up", lambda problem: True, share=0.5),
     Strategy(f"{__name__}.inversion:invert", _may_invert, share=0.4),
     IN_ORDER,
+    Strategy("synth.search.local.whole:local_search", _local_share),
+)
+"""Those that work upwards, and are slow to reach a long program."""
+
+STRATEGIES: tuple[Strategy, ...] = (
+    *BLIND,
+    DEDUCTION,
+    Strategy(f"{__name__}.circuits:circuits", _circuits_share),
 )

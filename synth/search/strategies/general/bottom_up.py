@@ -1,14 +1,12 @@
 """Grow the bank on a few probe rows until it holds the goal; a failing row joins the probes."""
 
 import heapq
-import math
-from collections import Counter
 from collections.abc import Generator, Iterator
 
 from synth.language.program import Program
 from synth.search.bank import Bank, Vector
+from synth.search.probes import bank_on, probe_rows, telling_count
 from synth.search.problem import Problem
-from synth.search.strategies.general.probes import bank_on, probe_rows
 
 EXHAUSTION_INTERVAL = 32  # levels between looks at whether a finite grammar has run out
 
@@ -19,7 +17,8 @@ NEAR_FITS = 3  # tried from each level
 
 def bottom_up(problem: Problem) -> Iterator[Program | None]:
     if problem.noisy:
-        yield from _near_fits(problem, probe_rows(problem, _noisy_probe_count(problem)))
+        count = telling_count(problem, PROBED_BITS, FEWEST_NOISY_PROBES, MOST_NOISY_PROBES)
+        yield from _near_fits(problem, probe_rows(problem, count))
         return
     probes = probe_rows(problem)
     while program := (yield from _first_fit(problem, probes)):
@@ -87,14 +86,6 @@ def _from_more_rows(problem: Problem, fit: Program, probes: list[int]) -> Iterat
     misses = problem.misses(fit)
     if misses and len(probes) < min(len(problem.rows), MOST_NOISY_PROBES):
         yield from _near_fits(problem, [*probes, *misses[: len(probes) // 4 + 1]])
-
-
-def _noisy_probe_count(problem: Problem) -> int:
-    labels = problem.goal[:MOST_NOISY_PROBES]
-    shares = [count / len(labels) for count in Counter(labels).values()]
-    entropy = -sum(share * math.log2(share) for share in shares)
-    needed = math.ceil(PROBED_BITS / entropy) if entropy else 0
-    return min(max(needed, FEWEST_NOISY_PROBES), MOST_NOISY_PROBES)
 
 
 def _levels(problem: Problem, bank: Bank) -> Iterator[int]:

@@ -14,8 +14,8 @@ from synth.language.program import Node, Program
 from synth.search.bank import Vector
 from synth.search.bank.blocks import Block, Form
 from synth.search.bank.store import Store
+from synth.search.probes import PROBES, bank_on, probe_rows
 from synth.search.problem import Problem
-from synth.search.strategies.general.probes import PROBES, bank_on, probe_rows
 
 FIRST_ALLOWANCE, GROWTH = 1_000, 3  # the work for each part of a round, and how it grows
 ENTRIES_PER_WORK = 12

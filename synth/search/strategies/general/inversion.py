@@ -19,7 +19,11 @@ class Inversion(Meeting):
     def form(self, step: Step) -> Form | None:
         semantics, bank = self.problem.semantics, self.bank
         operator = semantics.operators[step.choice.production]
-        if operator.inverse is None or step.hole not in self.problem.grammar.sorts:
+        if (
+            operator.inverse is None
+            or operator.guard
+            or step.hole not in self.problem.grammar.sorts
+        ):
             return None
         width = {"width": semantics.width} if operator.sized else {}
         apply = rowwise(partial(operator.inverse, step.position, **width), strict=True)

@@ -1,0 +1,162 @@
+"""The strategy: deduce with more effort each round, on a few rows. A missed row joins them."""
+
+from collections.abc import Iterator, Sequence
+from math import log2
+
+from synth.language.program import Program
+from synth.operators.roles import Role
+from synth.search.deduction.components import BANK_WORK_PER_EFFORT, Components
+from synth.search.deduction.deducer import Deducer, Question
+from synth.search.deduction.pruned import Pruned, horizon
+from synth.search.deduction.rules import RULES
+from synth.search.local.subgoals import Subgoals
+from synth.search.probes import telling_count
+from synth.search.problem import UNWRITABLE, Problem
+
+FIRST_EFFORT, MOST_EFFORT = 2.0, 1 << 16
+GROWTH, PRUNED_GROWTH = 1.7, 2
+FIRST_PROBES, LAMBDA_PROBES, MOST_PROBES = 6, 12, 64
+ALL_ROWS = 20  # of a SyGuS file: so few are all probes from the start
+LONGEST_PROBE = 400  # characters in a row; longer rows are probed only where there are few others
+REDRAWN_BELOW = 12  # effort: under noise each early round has new probes, as any may be mislabelled
+
+# On few rows a long fit found with little effort is often a coincidence, so each round has a limit.
+FEW_ROWS, BITS_PER_DOUBLING, FIRST_LIMIT, LITERAL_BITS = 30, 10, 30, 16
+# These can fit a few rows by chance, so a fit with them is searched past.
+PATCHWORK = frozenset(
+    (Role.CONDITIONAL, Role.CONCATENATION, Role.SINGLETON, Role.PREPEND, Role.CONNECTIVE)
+)
+DOUBTED_EFFORT, DOUBTED_SHARE = 16, 0.6
+
+
+def deduce(problem: Problem) -> Iterator[Program | None]:
+    usable = [row for row, want in enumerate(problem.goal) if want not in (None, UNWRITABLE)]
+    usable.sort(key=lambda row: len(str(problem.rows[row])) > LONGEST_PROBE)
+    prober, effort = Prober(problem), FIRST_EFFORT
+    probes = _first_probes(problem, usable, prober.has_lambdas)
+    try:
+        while 0 < len(probes) <= MOST_PROBES and effort <= MOST_EFFORT and problem.is_open:
+            problem.look_on = prober.has_lambdas and _is_doubtful(problem, effort)
+            fit = None
+            for program in prober.fits(probes, effort):
+                fit = program or fit
+                yield program
+            missed = (
+                [r for r in problem.misses(fit) if r in usable and r not in probes] if fit else []
+            )
+            if missed:
+                probes = [*probes, *dict.fromkeys((missed[0], missed[len(missed) // 2]))]
+                effort = max(effort / GROWTH, FIRST_EFFORT)
+                continue
+            if prober.is_complete:
+                return
+            if problem.noisy and effort < REDRAWN_BELOW and len(usable) >= 2 * len(probes):
+                usable = usable[len(probes) :] + usable[: len(probes)]
+                probes = usable[: len(probes)]
+            effort *= PRUNED_GROWTH if prober.has_lambdas else GROWTH
+    finally:
+        problem.look_on = False
+        prober.release()
+
+
+class Prober:
+    """Keeps one deducer for as long as the probe rows stay the same."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.is_complete = problem, False
+        self.has_lambdas = has_lambdas(problem)
+        self._spent = 0  # on the last round
+        self._probes: Sequence[int] = ()
+        self._deducer: Deducer | None = None
+
+    def fits(self, probes: Sequence[int], effort: float) -> Iterator[Program | None]:
+        """One round: ever shorter programs that fit the probes."""
+        problem = self.problem
+        if not self._deducer or probes != self._probes:
+            self.release()
+            self._probes, self._deducer = probes, Deducer(components_on(problem, probes), RULES)
+            self._subgoals = Subgoals(self._deducer.components)
+        deducer, components = self._deducer, self._deducer.components
+        bound = self._bound(effort)
+        # Rules for a user's operators cost what they will, and the components keep pace.
+        pace = self._spent / BANK_WORK_PER_EFFORT * problem.is_custom
+        yield from components.grow(effort if self.has_lambdas else max(effort, pace), bound)
+        spent, started = 0, problem.budget.work
+        deducer.begin_round()
+        wanted = dict(enumerate(components.problem.goal))
+        question = Question(deducer, components, problem.sort, wanted, effort, bound)
+        for _ in deducer.work_on(question):
+            question.bound = min(question.bound, problem.ceiling + 1)
+            spent += problem.budget.work - started
+            yield question.best.program if question.best else None
+            started = problem.budget.work
+        self._spent = spent
+        self.is_complete = question.bound <= question.index.complete_below
+        if question.best:
+            yield question.best.program
+        elif problem.is_custom and not _has_fit(problem):
+            yield from self._subgoals.improve(deducer.unsolved, 1.5 * spent)
+
+    def release(self) -> None:
+        if self._deducer:
+            self._deducer.components.release()
+
+    def _bound(self, effort: float) -> int:
+        problem = self.problem
+        bound = problem.ceiling + 1
+        if problem.best and _has_fit(problem):
+            bound = min(bound, problem.bits(problem.best))
+        if self.has_lambdas and len(problem.rows) < FEW_ROWS:
+            bound = min(bound, _limit(effort) + _literal_bits(problem) + 1)
+        return bound
+
+
+def has_lambdas(problem: Problem) -> bool:
+    sorts = (problem.grammar.sorts.get(slot, ()) for slot in problem.grammar.below(problem.sort))
+    return any(problem.semantics.operators[c.production].lambdas for sort in sorts for c in sort)
+
+
+def components_on(problem: Problem, probes: Sequence[int]) -> Components:
+    probed = problem if list(probes) == list(range(len(problem.rows))) else problem.narrowed(probes)
+    return (Pruned if has_lambdas(problem) else Components)(probed, probed.rows)
+
+
+def _first_probes(problem: Problem, usable: list[int], has_lambdas: bool) -> list[int]:
+    if has_lambdas:
+        return usable[:LAMBDA_PROBES]
+    if problem.is_custom:
+        return usable[: telling_count(problem, 40, FIRST_PROBES, ALL_ROWS)]
+    return (
+        usable if len(usable) <= ALL_ROWS else usable[:: len(usable) // FIRST_PROBES][:FIRST_PROBES]
+    )
+
+
+def _has_fit(problem: Problem) -> bool:
+    return problem.best is not None and not problem.misses(problem.best)
+
+
+def _limit(effort: float) -> int:
+    return FIRST_LIMIT + round(BITS_PER_DOUBLING * log2(effort))
+
+
+def _literal_bits(problem: Problem) -> int:
+    """For the items that most outputs hold: they are probably literals."""
+    outputs = [output for output in problem.goal[:LAMBDA_PROBES] if type(output) is tuple]
+    typical = sorted(outputs, key=len)[len(outputs) // 2] if outputs else ()
+    held = (sum(item in output for output in outputs) for item in typical)
+    return LITERAL_BITS * sum(4 * count > 3 * len(outputs) for count in held)
+
+
+def _is_doubtful(problem: Problem, effort: float) -> bool:
+    """Whether a round with this effort may well replace the best fit with a truer one."""
+    best = problem.best
+    if problem.noisy or effort > DOUBTED_EFFORT:
+        return False
+    if best is None or problem.misses(best):
+        return problem.ceiling > 2 * horizon(2 * effort)  # another domain's fit is long
+    operators = (problem.semantics.operators[node.production] for node in best.walk())
+    is_weak = (
+        any(PATCHWORK.intersection(o.roles) for o in operators)
+        or type(problem.goal[0]) is not tuple
+    )
+    return is_weak and problem.bits(best) - _literal_bits(problem) > DOUBTED_SHARE * _limit(effort)

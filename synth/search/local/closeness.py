@@ -1,0 +1,151 @@
+"""How far a wrong value is from the wanted one, from 0 to 1. It only steers, as in Brute.
+
+No one measure suits every language, so there are several, and a search mixes them anew each time.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import astuple, is_dataclass
+from decimal import Decimal
+from itertools import chain, pairwise
+from math import log
+from operator import eq, lt, mul
+from random import Random
+from re import compile
+
+from synth.language.types import Value
+
+Grades = tuple[float, float, float, float]
+"""Likeness by position, by content, by rise and fall, and by size. Each is 1 for equal values."""
+
+SAME, UNLIKE = (1.0, 1.0, 1.0, 1.0), (0.0, 0.0, 0.0, 0.0)
+MIXES = (
+    (0.45, 0.3, 0.1, 0.15),
+    (0.1, 0.75, 0.05, 0.1),
+    (0.8, 0.05, 0.05, 0.1),
+    (0.2, 0.15, 0.45, 0.2),
+)
+NEAREST_MISS = 0.9  # the most likeness of a wrong value
+MOST_REMEMBERED = 50_000
+_NUMERAL = compile(r"-?\d{1,18}")
+
+
+class Closeness:
+    def __init__(
+        self, wanted: Mapping[int, Value], *, is_graded: bool = True, mix: Grades = MIXES[0]
+    ) -> None:
+        """Classes have no order, so then a value is just right or wrong."""
+        self.wanted, self.is_graded = wanted, is_graded
+        self.mix = mix
+        self.graded = 0
+        """How many values have been measured: the work done."""
+        self._grades = {row: _Remembered(self, want) for row, want in wanted.items()}
+
+    def remix(self, random: Random) -> None:
+        self.mix = random.choice((MIXES[0], *MIXES))
+
+    def on_row(self, row: int, value: Value) -> float:
+        if value == self.wanted[row]:
+            return 0.0
+        if not self.is_graded:
+            return 1.0
+        likeness: float = sum(map(mul, self.mix, self._grades[row][value]))
+        return 1 - NEAREST_MISS * likeness
+
+    def distance(self, values: tuple[Value, ...]) -> float:
+        return sum([self.on_row(row, values[row]) for row in self.wanted]) / len(self.wanted)
+
+
+class _Remembered(dict[Value, Grades]):
+    def __init__(self, owner: Closeness, want: Value) -> None:
+        self.owner, self.grade = owner, _grader(want) if owner.is_graded else None
+
+    def __missing__(self, value: Value) -> Grades:
+        if len(self) > MOST_REMEMBERED:
+            self.clear()
+        self.owner.graded += 1
+        self[value] = grades = self.grade(value) if self.grade and value is not None else UNLIKE
+        return grades
+
+
+def _grader(want: Value) -> Callable[[Value], Grades]:
+    if type(want) in (int, Decimal):
+        return lambda value: _of_numbers(want, value) if type(value) in (int, Decimal) else UNLIKE
+    frame = _NUMERAL.sub("0", want) if type(want) is str else None
+    numerals = _NUMERAL.findall(want) if frame else []
+    if (
+        numerals
+        and max(map(len, numerals)) <= 3
+        and all(n == str(int(n)) for n in numerals)
+        and len(set(map(len, numerals)) - {3})
+    ):
+        of_tokens = _sequence_grader(_tokens(want))
+        return lambda value: of_tokens(_tokens(value)) if type(value) is str else UNLIKE
+    of_items = _sequence_grader(_items(want))
+    return lambda value: of_items(_items(value)) if type(value) is type(want) else UNLIKE
+
+
+def _of_numbers(want: Value, value: Value) -> Grades:
+    if abs(value) > 1e60 or abs(want) > 1e60:
+        return UNLIKE
+    near = 1 / (1 + 2 * log(1 + abs(value - want)) / log(2 + abs(want)))
+    if type(value) is not int or type(want) is not int:
+        return near, near, near, near
+    differing, width = value ^ want, max(value.bit_length(), want.bit_length(), 8)
+    low_bits = (differing & -differing).bit_length() - 1
+    return near, 1 - differing.bit_count() / width, low_bits / width, near
+
+
+_TOKEN = compile(r"-?\d{1,18}|[^,; ]")
+
+
+def _tokens(text: str) -> tuple[Value, ...]:
+    """A text such as `(12, -3) N`, with its numbers as numbers."""
+    return tuple([int(t) if t[-1].isdecimal() else t for t in _TOKEN.findall(text)])
+
+
+def _items(value: Value) -> Value:
+    """A value as a flat sequence."""
+    if isinstance(value, tuple):
+        if tuple not in map(type, value):
+            return value
+        return tuple(chain(*[(*_items(v), None) if type(v) is tuple else (v,) for v in value]))
+    if isinstance(value, frozenset):
+        return tuple(sorted(value, key=repr))
+    if isinstance(value, dict):
+        return _items(tuple(sorted(value.items(), key=repr)))
+    if is_dataclass(value) and not isinstance(value, type):
+        return _items(astuple(value))
+    return value if type(value) is str else (value,)
+
+
+def _sequence_grader(want: Value) -> Callable[[Value], Grades]:
+    length, backwards = len(want), want[::-1]
+    items, pairs = set(want), set(pairwise(want))
+    pairs |= {(b, a) for a, b in pairs}
+    numbers = [(i, n) for i, n in enumerate(want[:16]) if type(n) is int]
+    is_ordered = type(want) is str or (len({*map(type, want)}) == 1 and bool(numbers))
+    rises = list(map(lt, want, want[1:])) if is_ordered else []
+
+    def grade(value: Value) -> Grades:
+        size = len(value)
+        if not size or not length:
+            return 0.0, 0.0, 0.0, 0.5 / (1 + size + length)
+        longest, own = max(size, length), set(value)
+        placed: float = sum(map(eq, value, want))
+        if size != length:
+            placed = max(placed, sum(map(eq, value[::-1], backwards)))
+        shared = len(own & items) / len(own | items)
+        adjacent = sum(map(pairs.__contains__, pairwise(value))) / max(longest - 1, 1)
+        course = placed / longest
+        if numbers:
+            gaps = [abs(value[i] - n) for i, n in numbers if i < size and type(value[i]) is int]
+            course = sum([1 / (1 + gap.bit_length() / 2) for gap in gaps]) / len(numbers)
+            placed = 0.75 * placed + 0.25 * course * length
+        if rises and (
+            type(value) is str or (len(gaps) == min(size, 16) and {*map(type, value)} == {int})
+        ):
+            course = (course + sum(map(eq, map(lt, value, value[1:]), rises)) / (longest - 1)) / 2
+        fit = 1.0 if size == length else 0.6 * min(size, length) / longest
+        return placed / longest, (shared + adjacent) / 2, course, fit
+
+    return grade

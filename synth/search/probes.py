@@ -1,0 +1,45 @@
+"""The few rows that a bank is grown on."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from weakref import WeakValueDictionary
+
+from synth.search.bank import Bank
+from synth.search.problem import UNWRITABLE, Problem
+
+PROBES = 8
+SAMPLED_LABELS = 128
+
+
+def probe_rows(problem: Problem, count: int = PROBES) -> list[int]:
+    """All the rows if they are so few; otherwise the first distinct ones that can be got right."""
+    if len(problem.rows) <= min(count, SAMPLED_LABELS):
+        return list(range(len(problem.rows)))
+    firsts: dict[object, int] = {}
+    for index, (row, goal) in enumerate(zip(problem.rows, problem.goal, strict=True)):
+        if goal is not UNWRITABLE:
+            firsts.setdefault(row, index)
+        if len(firsts) == count:
+            break
+    return list(firsts.values()) or [0]
+
+
+def telling_count(problem: Problem, bits: float, fewest: int, most: int) -> int:
+    """How many labels hold this much information."""
+    labels = problem.goal[:SAMPLED_LABELS]
+    shares = [count / len(labels) for count in Counter(labels).values()]
+    entropy = -sum(share * math.log2(share) for share in shares)
+    return min(max(math.ceil(bits / entropy) if entropy else 0, fewest), most)
+
+
+def bank_on(problem: Problem, probes: Sequence[int]) -> Bank:
+    """Strategies on the same rows share a bank, for as long as one of them holds it."""
+    if list(probes) == list(range(len(problem.rows))):
+        return problem.bank
+    banks: WeakValueDictionary[tuple[int, ...], Bank] = problem.shared.setdefault(
+        "probe banks", WeakValueDictionary()
+    )
+    return banks.get(tuple(probes)) or banks.setdefault(
+        tuple(probes), problem.narrowed(probes).bank
+    )
