@@ -25,7 +25,7 @@ from synth.operators.semantics import Semantics
 from synth.operators.user import user_operator
 from synth.search import portfolio
 from synth.search.budget import SECOND, Budget
-from synth.search.problem import Problem
+from synth.search.problem import Problem, RowCache
 
 POLISH = 0.15 * SECOND
 
@@ -49,7 +49,9 @@ def renamed(problem: Problem) -> Problem:
     operators = enumerate(problem.semantics.operators.items())
     own = {production: disguised(operator, f"f{n}") for n, (production, operator) in operators}
     semantics = studied(Semantics(problem.grammar, own), problem.rows, (), problem.budget)
-    return replace(problem, semantics=semantics, is_custom=True, may_memorise=False, shared={})
+    return replace(
+        problem, semantics=semantics, is_custom=True, may_memorise=False, cache=RowCache()
+    )
 
 
 def is_solved(task: TableTask | SygusTask, work: float, *, renames: bool) -> bool:

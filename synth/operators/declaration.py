@@ -56,6 +56,7 @@ class Operator:
         float, ...
     ] = ()  # its cost at each position, if known; 0 where it has none
     inverse_is_partial: bool = False  # other arguments than its own may give the result too
+    modulus: int = 0  # of a modular sum or product
     batch: Callable[..., Any] | None = None  # the meaning over NumPy arrays
     kernel: Expression | None = None
     kernel_inverse: tuple[Expression, ...] = ()  # `inverse`, for each position

@@ -1,8 +1,10 @@
 """Runs a user's function so that whatever it does costs one candidate, and never the run."""
 
+import reprlib
 import sys
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from types import FrameType, NoneType
@@ -75,15 +77,18 @@ class Guard:
             is_plain = kind in _PLAIN or (kind is tuple and _PLAIN.issuperset(map(type, value)))
             self.record.has_answered, value = True, value if is_plain else _exact(value)
         except HangError:
-            if watchdog.culprit is not sys._getframe():
+            watchdog.pardoned = sys._getframe()
+            if watchdog.culprit is not watchdog.pardoned:
                 raise
             self._hung.add(arguments)
             self.record.patience = max(self.record.patience / 4, LEAST_PATIENCE)
             watchdog.tick = min(self.record.patience / 2, LONGEST_TICK)
             self._give_up("did not return from", arguments)
         except MemoryError:
+            watchdog.pardoned = sys._getframe()
             self._give_up("gave too large a value for", arguments)
         except Exception as error:
+            watchdog.pardoned = sys._getframe()
             if not self.record.has_answered:
                 self.record.last_error = f"{type(error).__name__}: {error}"
             raise
@@ -197,5 +202,7 @@ def _ends(arguments: Sequence[Any]) -> list[tuple[tuple[int, int], int]]:
 
 
 def _shown(value: Any) -> str:
-    text = "…" if _size(value) > 100 or callable(value) else repr(value)
+    text = "…"
+    with suppress(ValueError):  # it holds an integer too long to write
+        text = text if _size(value) > 100 or callable(value) else reprlib.repr(value)
     return text if len(text) <= 40 else text[:39] + "…"

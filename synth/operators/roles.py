@@ -20,6 +20,8 @@ class Role(StrEnum):
     PRODUCT = "product"
     QUOTIENT = "quotient"  # rounded down
     REMAINDER = "remainder"
+    MODULAR_SUM = "modular sum"
+    MODULAR_PRODUCT = "modular product"
 
     SUBSTRING = "substring"  # (text, start, length)
     SEARCH = "search"  # (text, part, start): the part's position, or -1

@@ -28,6 +28,8 @@ class Watchdog:
         self.code, self.patience = code, patience
         self.is_on = False
         self.culprit: FrameType | None = None
+        self.pardoned: FrameType | None = None
+        """A call that has failed, and is only tidying up."""
         self.tick = LONGEST_TICK
         self._since: dict[FrameType, tuple[float, float]] = {}
         self._thread = threading.get_ident()
@@ -74,14 +76,15 @@ class Watchdog:
 
     def _is_stuck(self, frame: FrameType | None) -> bool:
         """Whether a call on this stack has outlasted its patience. The innermost is the culprit."""
+        is_unwinding = frame is self.culprit  # interrupted already, and about to catch that
         now, calls = (time.process_time(), time.monotonic()), []
         while frame:
-            calls += [frame] * (frame.f_code is self.code)
+            calls += [frame] * (frame.f_code is self.code and frame is not self.pardoned)
             frame = frame.f_back
         self._since = {call: self._since.get(call, now) for call in calls}
-        for call, (computed, waited) in self._since.items():
+        for call, (computed, waited) in () if is_unwinding else self._since.items():
             limit = self.patience(call)
             if now[0] - computed > limit or now[1] - waited > max(limit, SHORTEST_WAIT):
-                self.culprit = call
+                self.culprit, self._since[call] = call, now
                 return True
         return False

@@ -44,16 +44,16 @@ def candidates(problems: Sequence[Problem]) -> Iterator[tuple[Problem, Program] 
 def solve(problem: Problem, work: float, *, polish: float = 0) -> Program | None:
     """The shortest fit found within `work`, looking on for `polish` after each one; or None.
 
-    On noisy labels `problem.best` is worth a look even so.
+    On noisy labels `problem.progress.best` is worth a look even so.
     """
     end, fit = problem.budget.work + work, None
     last = end
     for found in candidates([problem]):
-        if found and found[1] is problem.best and not problem.misses(found[1]):
+        if found and found[1] is problem.progress.best and not problem.misses(found[1]):
             fit = found[1]
-            problem.ceiling = min(problem.ceiling, problem.bits(fit) - 1)
+            problem.progress.lower_ceiling(problem.bits(fit) - 1)
             end = min(last, problem.budget.work + polish)
-        if problem.budget.work >= end or (fit and problem.ruled_out_below > problem.ceiling):
+        if problem.budget.work >= end or (fit and not problem.progress.is_open):
             break
     return fit
 
@@ -63,6 +63,6 @@ def _consider(problem: Problem, program: Program) -> bool:
     max_size, max_bits = problem.limits
     if problem.bits(program) > max_bits or (max_size is not None and program.size > max_size):
         return False
-    if problem.best is None or problem.cost(program) < problem.cost(problem.best):
-        problem.best = program
+    if problem.progress.best is None or problem.cost(program) < problem.cost(problem.progress.best):
+        problem.progress.best = program
     return True

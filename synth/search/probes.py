@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from weakref import WeakValueDictionary
 
 from synth.search.bank import Bank
 from synth.search.problem import UNWRITABLE, Problem
@@ -37,9 +36,7 @@ def bank_on(problem: Problem, probes: Sequence[int]) -> Bank:
     """Strategies on the same rows share a bank, for as long as one of them holds it."""
     if list(probes) == list(range(len(problem.rows))):
         return problem.bank
-    banks: WeakValueDictionary[tuple[int, ...], Bank] = problem.shared.setdefault(
-        "probe banks", WeakValueDictionary()
-    )
+    banks = problem.cache.probe_banks
     return banks.get(tuple(probes)) or banks.setdefault(
         tuple(probes), problem.narrowed(probes).bank
     )

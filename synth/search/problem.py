@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from synth.language.grammar import Choice, Grammar, Limits
 from synth.language.program import Program
@@ -40,6 +41,42 @@ class Strategy(NamedTuple):
 
 
 @dataclass(eq=False)
+class Progress:
+    """How far the search of one problem has come. All its strategies read it and add to it."""
+
+    ceiling: int
+    """Programs of more bits than this are no longer of interest. It only falls."""
+    best: Program | None = None
+    """The cheapest program that any strategy has yielded, by `Problem.cost`."""
+    ruled_out_below: int = 0
+    """No program of fewer bits fits, unless it has been yielded. It only rises, and by proof."""
+    look_on: bool = False
+    """A strategy may raise this for a while: the best fit may well be a coincidence."""
+
+    @property
+    def is_open(self) -> bool:
+        """Whether a fit of interest may still be found."""
+        return self.ruled_out_below <= self.ceiling
+
+    def lower_ceiling(self, bits: int) -> None:
+        self.ceiling = min(self.ceiling, bits)
+
+    def rule_out_below(self, bits: int) -> None:
+        self.ruled_out_below = max(self.ruled_out_below, bits)
+
+
+@dataclass(eq=False)
+class RowCache:
+    """What depends on the rows alone. Problems on the same rows share it."""
+
+    column_types: dict[str, frozenset[Type]] | None = None
+    bank: Bank | None = None
+    probe_banks: WeakValueDictionary[tuple[int, ...], Bank] = field(
+        default_factory=WeakValueDictionary
+    )
+
+
+@dataclass(frozen=True, eq=False)
 class Problem:
     semantics: Semantics
     sort: str
@@ -54,19 +91,16 @@ class Problem:
     may_memorise: bool = False  # a program that only lists its examples is an answer
     is_custom: bool = False  # the language is a user's own: no strategy was made with it in mind
     share: float = 1.0  # of the work, relative to the other problems in one search
-    shared: dict[Any, Any] = field(default_factory=dict)
-    """Anything worth keeping that depends on the rows alone. Problems on the same rows share it."""
+    cache: RowCache = field(default_factory=RowCache)
 
-    def __post_init__(self) -> None:
-        self.best: Program | None = None
-        """The cheapest program that any strategy has yielded, by `cost`."""
-        self.ceiling: int = self.limits.max_bits
-        """Programs of more bits than this are no longer of interest. It only falls."""
-        self.ruled_out_below = 0
-        """No program of fewer bits fits, unless it has been yielded. Strategies may raise it."""
-        self.look_on = False
-        """A strategy may raise this for a while: the best fit may well be a coincidence."""
-        self._misses: dict[Program, list[int]] = {}
+    @cached_property
+    def progress(self) -> Progress:
+        """A problem made from this one starts afresh."""
+        return Progress(self.limits.max_bits)
+
+    @cached_property
+    def _misses(self) -> dict[Program, list[int]]:
+        return {}
 
     @property
     def grammar(self) -> Grammar:
@@ -80,11 +114,6 @@ class Problem:
     def noisy(self) -> bool:
         return self.miss_bits is not None
 
-    @property
-    def is_open(self) -> bool:
-        """Whether a fit of interest may still be found."""
-        return self.ruled_out_below <= self.ceiling
-
     @cached_property
     def offered(self) -> frozenset[str]:
         """The operators that may stand at the top of the answer."""
@@ -95,19 +124,18 @@ class Problem:
 
     def columns(self, kind: Type) -> list[str]:
         """The columns whose cells look like this type. It steers; the code charges for all."""
-        if "column types" not in self.shared:
+        if self.cache.column_types is None:
             rows = [*self.rows[:TYPED_ROWS], *self.unlabelled]
             cells = zip(self.grammar.columns.names, zip(*rows, strict=False), strict=False)
-            self.shared["column types"] = {name: column_types(column) for name, column in cells}
-        return [name for name, kinds in self.shared["column types"].items() if kind in kinds]
+            self.cache.column_types = {name: column_types(column) for name, column in cells}
+        return [name for name, kinds in self.cache.column_types.items() if kind in kinds]
 
     @property
     def bank(self) -> Bank:
         """The bank over all of this problem's rows: narrow a large problem first."""
-        if "bank" not in self.shared:
-            self.shared["bank"] = Bank(self.semantics, self.rows, self.goal, self.budget)
-        bank: Bank = self.shared["bank"]
-        return bank
+        if self.cache.bank is None:
+            self.cache.bank = Bank(self.semantics, self.rows, self.goal, self.budget)
+        return self.cache.bank
 
     def narrowed(self, indices: Sequence[int], *, exact: bool = False) -> "Problem":
         """The same question on some of the rows; with `exact`, their labels are trusted."""
@@ -116,7 +144,7 @@ class Problem:
             rows=[self.rows[i] for i in indices],
             goal=tuple(self.goal[i] for i in indices),
             miss_bits=None if exact else self.miss_bits,
-            shared={key: self.shared[key] for key in ("column types",) if key in self.shared},
+            cache=RowCache(self.cache.column_types),
         )
 
     def posed(
@@ -125,7 +153,9 @@ class Problem:
         """A question about a part of the answer: on these same rows, unless others are given."""
         if rows is None:
             return replace(self, sort=sort, goal=tuple(goal))
-        return replace(self, sort=sort, goal=tuple(goal), rows=rows, unlabelled=(), shared={})
+        return replace(
+            self, sort=sort, goal=tuple(goal), rows=rows, unlabelled=(), cache=RowCache()
+        )
 
     def values(self, program: Program, rows: Sequence[Row] | None = None) -> Vector:
         """What a program of any sort computes on the problem's rows, or on the given ones."""

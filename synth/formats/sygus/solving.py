@@ -121,11 +121,11 @@ def _search(problem: Problem) -> tuple[Program | None, Stopped]:
     fit, end, timeout = None, float("inf"), budget.seconds
     try:
         for found in portfolio.candidates([problem]):
-            if found and found[1] is problem.best and not problem.misses(found[1]):
+            if found and found[1] is problem.progress.best and not problem.misses(found[1]):
                 fit, end = found[1], budget.work + _patience(problem, found[1])
                 budget.seconds = SHORTENING_SHARE * timeout
-                problem.ceiling = min(problem.ceiling, problem.bits(fit) - 1)
-            if fit and problem.ruled_out_below > problem.ceiling:
+                problem.progress.lower_ceiling(problem.bits(fit) - 1)
+            if fit and not problem.progress.is_open:
                 return fit, Stopped.SHORTEST
             if budget.work >= end:
                 return fit, Stopped.SETTLED
@@ -133,7 +133,7 @@ def _search(problem: Problem) -> tuple[Program | None, Stopped]:
         return fit, Stopped.TIMEOUT
     except KeyboardInterrupt:
         return fit, Stopped.INTERRUPTED
-    if fit and problem.ruled_out_below > problem.ceiling:
+    if fit and not problem.progress.is_open:
         return fit, Stopped.SHORTEST
     return fit, Stopped.MEMORY if budget.ran_out_of_memory else Stopped.EXHAUSTED
 

@@ -85,13 +85,17 @@ class AnytimeSelector:
         return Selection(self.ranked, stopped, ruled_out_below)
 
     def _is_settled(self) -> bool:
-        return self.budget.work >= self._settled_at and not any(p.look_on for p in self.problems)
+        return self.budget.work >= self._settled_at and not any(
+            p.progress.look_on for p in self.problems
+        )
 
     def _ruled_out_below(self) -> int:
         """Nothing, once a call has been given up: a program with it might have fitted."""
         if any(guard.has_given_up for guard in self._guards):
             return 0
-        proved = (p.ruled_out_below + domain.wrapper_bits for p, domain in self.problems.items())
+        proved = (
+            p.progress.ruled_out_below + domain.wrapper_bits for p, domain in self.problems.items()
+        )
         return min([self._shortest_fit, *proved])
 
     def _is_proved(self) -> bool:
@@ -111,8 +115,10 @@ class AnytimeSelector:
             self._shortest_fit = min(self._shortest_fit, fit.bits)
             if self.task.unlabelled or self.selector is Selector.AUTO:
                 fit = fit._replace(penalty=self._penalty(hypothesis))
-        if problem.best is None or problem.cost(body) < problem.cost(problem.best):
-            problem.best = body
+        if problem.progress.best is None or problem.cost(body) < problem.cost(
+            problem.progress.best
+        ):
+            problem.progress.best = body
         candidate = Candidate(self.score(fit), fit, hypothesis)
         insort(self.ranked, candidate, key=lambda ranked: ranked.score)
         del self.ranked[KEPT:]
@@ -135,7 +141,7 @@ class AnytimeSelector:
             longest = best.fit.charged_bits + best.fit.penalty
         for problem, domain in self.problems.items():
             ceiling = int(longest) + RIVAL_BITS - domain.wrapper_bits
-            problem.ceiling = min(problem.ceiling, ceiling)
+            problem.progress.lower_ceiling(ceiling)
 
     def _patience(self, best: Candidate) -> float:
         """At least half the work that the best took to find: hard tasks earn a longer look."""

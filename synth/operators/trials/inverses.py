@@ -16,6 +16,7 @@ Undo = Callable[..., Value]
 """From the result and the other arguments to the missing one."""
 
 LONGEST_ORBIT = 64
+HOPELESS = 5  # more failures than successes
 LEAST_UNDONE, LEAST_RECOVERED = 0.6, 0.4  # shares of the trials
 
 
@@ -61,7 +62,7 @@ def _recovered(undo: Undo, forward: Undo, cases: Sequence[Case]) -> int:
         guess = attempt(undo, result, *others)
         failed += guess is None or attempt(forward, guess, *others) != result
         recovered += guess == argument
-        if failed > (1 - LEAST_UNDONE) * len(cases):
+        if failed > (1 - LEAST_UNDONE) * len(cases) or failed - recovered >= HOPELESS:
             return 0
     return recovered
 
@@ -99,9 +100,9 @@ def _arithmetic(cases: Sequence[Case]) -> Iterator[Undo]:
         (partial(_swapped, python.sub), partial(_swapped, python.sub)),
     ]
     for done, undone in pairs:
-        if modulus := _modulus(done, cases):
+        if modulus := modulus_of(done, cases):
             yield partial(_reduced, undone, modulus)
-    if modulus := _modulus(python.mul, cases):
+    if modulus := modulus_of(python.mul, cases):
         yield lambda product, factor: product * pow(factor, -1, modulus) % modulus
 
 
@@ -110,7 +111,7 @@ def _affine(cases: Sequence[Case]) -> Iterator[Undo]:
     yield lambda result: low + _exact_quotient((result - first) * (high - low), last - first)
 
 
-def _modulus(done: Undo, cases: Sequence[Case]) -> int | None:
+def modulus_of(done: Undo, cases: Sequence[Case]) -> int | None:
     modulus = attempt(lambda: gcd(*(done(a, *others) - result for a, others, result in cases)))
     return modulus if modulus and modulus > 1 else None
 
@@ -149,11 +150,11 @@ def _put_back(moved: Undo, result: Value, *others: Value) -> Value:
 
 def _around_the_orbit(forward: Undo, result: Value, *others: Value) -> Value:
     """A permutation of finite order comes back to the result, from the value that is wanted."""
-    value, size = result, len(result) if hasattr(result, "__len__") else None
-    for _ in range(LONGEST_ORBIT):
+    value, longest = result, 2 * len(repr(result)) + 8
+    for step in range(1, LONGEST_ORBIT + 1):
         before, value = value, forward(value, *others)
         if value == result:
             return before
-        if value == before or (size is not None and len(value) > 2 * size):
+        if value == before or (step.bit_count() == 1 and len(repr(value)) > longest):
             break
     return None

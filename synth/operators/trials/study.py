@@ -1,12 +1,11 @@
 """The semantics that a search is given: the same meanings, with what trials found out."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from synth.language.grammar import Choice
 from synth.language.program import Production
 from synth.language.types import Row, Type, type_of
 from synth.operators.declaration import Operator
@@ -49,13 +48,20 @@ def studied(
     longest = max(LONGEST_VALUE, LONGEST_PER_CELL * max(map(len, cells), default=0))
     operators = {p: _guarded(operator, longest) for p, operator in plain.operators.items()}
     guarded = Studied(plain, dict(operators))
-    choices = {c.production: c for offered in plain.grammar.sorts.values() for c in offered}
+    everything = {c.production: c for offered in plain.grammar.sorts.values() for c in offered}
+    own_slots = {c.slots for production, c in everything.items() if operators[production].guard}
+    choices = {production: c for production, c in everything.items() if c.slots in own_slots}
     guards = [operator.guard for operator in operators.values() if operator.guard]
     with suppress(OverdueError):
         samples = Samples(guarded, rows, spend)
-        for production, choice in choices.items():
-            if operators[production].guard and len(trials := samples.trials(choice)):
-                operators[production] = _known(guarded, choice, trials)
+        tried = {p: trials for p, choice in choices.items() if (trials := samples.trials(choice))}
+        for production, trials in tried.items():
+            if operators[production].guard:
+                kinds = {*map(type, trials[0].arguments)}
+                alike = (p for p, own in tried.items() if {*map(type, own[0].arguments)} == kinds)
+                operators[production] = _known(
+                    operators[production], trials, map(guarded.operators.__getitem__, alike)
+                )
                 spend(40 * len(trials))
     for guard in guards:
         guard.relax()
@@ -86,10 +92,9 @@ def _guarded(operator: Operator, longest: int) -> Operator:
     return replace(operator, meaning=guard.call, guard=guard)
 
 
-def _known(semantics: Semantics, choice: Choice, trials: Sequence[Trial]) -> Operator:
-    """What the user declared stands; trials add the rest."""
-    operator = semantics.operators[choice.production]
-    meaning, arity = operator.meaning, len(choice.slots)
+def _known(operator: Operator, trials: Sequence[Trial], others: Iterable[Operator]) -> Operator:
+    """What the user declared stands; trials add the rest. The `others` take the same types."""
+    meaning, arity = operator.meaning, len(operator.takes)
     found: dict[str, Any] = {
         "takes": tuple(_seen([t.arguments[p] for t in trials]) for p in range(arity)),
         "returns": _seen([trial.result for trial in trials]),
@@ -110,13 +115,14 @@ def _known(semantics: Semantics, choice: Choice, trials: Sequence[Trial]) -> Ope
     inverse = known.inverse
     is_moving_one = sum(map(is_sequence, trials[0].arguments)) == 1 and Role.REARRANGEMENT in roles
     if not inverse and not known.witnesses and (is_moving_one or set(roles) <= {Role.SUMMARY}):
-        others = semantics.operators.values()
         peers = [o.meaning for o in others if len(o.takes) == arity and not (o.lambdas or o.sized)]
         if guessed := found_inverse(meaning, trials, peers):
             known = replace(
                 known, inverse_calls=guessed.calls, inverse_is_partial=not guessed.is_exact
             )
         inverse = guessed
+    if ring := laws.modular(trials):
+        known, roles = replace(known, modulus=ring[1]), tuple(dict.fromkeys([*roles, ring[0]]))
     commutes = laws.commutes(meaning, trials)
     return replace(known, roles=roles, inverse=inverse, seems_commutative=commutes)
 

@@ -16,6 +16,8 @@ from synth.search.problem import UNWRITABLE, Problem
 FIRST_EFFORT, MOST_EFFORT = 2.0, 1 << 16
 GROWTH, PRUNED_GROWTH = 1.7, 2
 FIRST_PROBES, LAMBDA_PROBES, MOST_PROBES = 6, 12, 64
+PROBED_BITS = 40
+RICH_PROBES, RICH_LABEL = 4, 12  # so few do, where labels vary and have so many characters
 ALL_ROWS = 20  # of a SyGuS file: so few are all probes from the start
 LONGEST_PROBE = 400  # characters in a row; longer rows are probed only where there are few others
 REDRAWN_BELOW = 12  # effort: under noise each early round has new probes, as any may be mislabelled
@@ -35,8 +37,8 @@ def deduce(problem: Problem) -> Iterator[Program | None]:
     prober, effort = Prober(problem), FIRST_EFFORT
     probes = _first_probes(problem, usable, prober.has_lambdas)
     try:
-        while 0 < len(probes) <= MOST_PROBES and effort <= MOST_EFFORT and problem.is_open:
-            problem.look_on = prober.has_lambdas and _is_doubtful(problem, effort)
+        while 0 < len(probes) <= MOST_PROBES and effort <= MOST_EFFORT and problem.progress.is_open:
+            problem.progress.look_on = prober.has_lambdas and _is_doubtful(problem, effort)
             fit = None
             for program in prober.fits(probes, effort):
                 fit = program or fit
@@ -55,7 +57,7 @@ def deduce(problem: Problem) -> Iterator[Program | None]:
                 probes = usable[: len(probes)]
             effort *= PRUNED_GROWTH if prober.has_lambdas else GROWTH
     finally:
-        problem.look_on = False
+        problem.progress.look_on = False
         prober.release()
 
 
@@ -86,7 +88,7 @@ class Prober:
         wanted = dict(enumerate(components.problem.goal))
         question = Question(deducer, components, problem.sort, wanted, effort, bound)
         for _ in deducer.work_on(question):
-            question.bound = min(question.bound, problem.ceiling + 1)
+            question.bound = min(question.bound, problem.progress.ceiling + 1)
             spent += problem.budget.work - started
             yield question.best.program if question.best else None
             started = problem.budget.work
@@ -103,9 +105,9 @@ class Prober:
 
     def _bound(self, effort: float) -> int:
         problem = self.problem
-        bound = problem.ceiling + 1
-        if problem.best and _has_fit(problem):
-            bound = min(bound, problem.bits(problem.best))
+        bound = problem.progress.ceiling + 1
+        if problem.progress.best and _has_fit(problem):
+            bound = min(bound, problem.bits(problem.progress.best))
         if self.has_lambdas and len(problem.rows) < FEW_ROWS:
             bound = min(bound, _limit(effort) + _literal_bits(problem) + 1)
         return bound
@@ -125,14 +127,16 @@ def _first_probes(problem: Problem, usable: list[int], has_lambdas: bool) -> lis
     if has_lambdas:
         return usable[:LAMBDA_PROBES]
     if problem.is_custom:
-        return usable[: telling_count(problem, 40, FIRST_PROBES, ALL_ROWS)]
+        count = telling_count(problem, PROBED_BITS, FIRST_PROBES, ALL_ROWS)
+        are_rich = all(len(repr(problem.goal[row])) >= RICH_LABEL for row in usable[:RICH_PROBES])
+        return usable[: RICH_PROBES if are_rich and count <= 2 * RICH_PROBES else count]
     return (
         usable if len(usable) <= ALL_ROWS else usable[:: len(usable) // FIRST_PROBES][:FIRST_PROBES]
     )
 
 
 def _has_fit(problem: Problem) -> bool:
-    return problem.best is not None and not problem.misses(problem.best)
+    return problem.progress.best is not None and not problem.misses(problem.progress.best)
 
 
 def _limit(effort: float) -> int:
@@ -149,11 +153,11 @@ def _literal_bits(problem: Problem) -> int:
 
 def _is_doubtful(problem: Problem, effort: float) -> bool:
     """Whether a round with this effort may well replace the best fit with a truer one."""
-    best = problem.best
+    best = problem.progress.best
     if problem.noisy or effort > DOUBTED_EFFORT:
         return False
     if best is None or problem.misses(best):
-        return problem.ceiling > 2 * horizon(2 * effort)  # another domain's fit is long
+        return problem.progress.ceiling > 2 * horizon(2 * effort)  # another domain's fit is long
     operators = (problem.semantics.operators[node.production] for node in best.walk())
     is_weak = (
         any(PATCHWORK.intersection(o.roles) for o in operators)

@@ -29,10 +29,10 @@ def local_search(problem: Problem) -> Iterator[Program | None]:
     components = components_on(problem, rows[: 8 if is_graded else 24])
     annealer, effort, shown, start = None, 1.0, None, None
     try:
-        while problem.is_open:
+        while problem.progress.is_open:
             if effort < MOST_EFFORT:
                 effort += EFFORT_PER_RUN
-                yield from components.grow(effort, problem.ceiling + 1)
+                yield from components.grow(effort, problem.progress.ceiling + 1)
             if annealer is None:
                 closeness = Closeness(
                     {n: problem.goal[row] for n, row in enumerate(rows)}, is_graded=is_graded
@@ -42,11 +42,11 @@ def local_search(problem: Problem) -> Iterator[Program | None]:
                 )
             yield from annealer.scan(dict(enumerate(components.problem.goal)), SCAN_WORK)
             if (
-                problem.best is not shown
-                and problem.best
-                and 2 * len(problem.misses(problem.best)) < len(problem.rows)
+                problem.progress.best is not shown
+                and problem.progress.best
+                and 2 * len(problem.misses(problem.progress.best)) < len(problem.rows)
             ):
-                start = shown = problem.best
+                start = shown = problem.progress.best
             yield from annealer.run(start)
             yield (nearest := annealer.elite[0]).program
             start, missed = None, problem.misses(nearest.program)

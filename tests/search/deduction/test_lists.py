@@ -61,7 +61,7 @@ def test_wrong_rows_are_survived():
         rows[wrong] = (rows[wrong][0], "[1, 2, 3]")
     problem = alone(pose("lists", ["xs"], rows, noisy=True))
     portfolio.solve(problem, 0.3 * SECOND)
-    assert problem.misses(problem.best) == [0, 40]
+    assert problem.misses(problem.progress.best) == [0, 40]
 
 
 def test_lists_of_text_and_nested_lists():

@@ -32,7 +32,7 @@ def solved(columns, rows, *, noisy=False):
         pose("bitvector", columns, rows, noisy=noisy), strategies=checksums.STRATEGIES
     )
     portfolio.solve(problem, SECOND, polish=SECOND)
-    return problem, problem.best and Printer(problem.grammar).text(problem.best)
+    return problem, problem.progress.best and Printer(problem.grammar).text(problem.progress.best)
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_any_crc_is_solved_and_holds_on_fresh_frames(size, reflected):
 
     problem, _ = solved(["f"], framed(crc, size, 6))
     fresh = framed(crc, size, 30, seed=1)
-    values = problem.values(problem.best, [row[:1] for row in fresh])
+    values = problem.values(problem.progress.best, [row[:1] for row in fresh])
     assert list(values) == [int(label, 16) for _, label in fresh]
 
 
@@ -70,7 +70,7 @@ def test_wrong_rows_are_survived(function):
     for wrong in (1, 8):
         rows[wrong] = (rows[wrong][0], "0abc")
     problem, _ = solved(["f"], rows, noisy=True)
-    assert problem.misses(problem.best) == [1, 8]
+    assert problem.misses(problem.progress.best) == [1, 8]
 
 
 def test_random_labels_get_no_checksum():

@@ -60,4 +60,4 @@ def test_inversion_reaches_further_than_the_bank_alone(tmp_path):
 def test_a_wrong_label_among_the_probes_is_survived(tmp_path, name):
     problem = posed(tmp_path, name, lambda x, y, z: x * y - z, 60, wrong=(1, 40))
     portfolio.solve(problem, 0.1 * SECOND)
-    assert problem.misses(problem.best) == [1, 40]
+    assert problem.misses(problem.progress.best) == [1, 40]

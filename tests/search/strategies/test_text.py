@@ -143,7 +143,7 @@ def test_mislabelled_rows_are_left_as_misses():
     problem = pose_to_text(list(zip(map(" ".join, names), noisy, strict=True)), noisy=True)
     portfolio.solve(problem, 0.5 * SECOND)
     assert noisy != labels
-    assert list(problem.values(problem.best)) == labels
+    assert list(problem.values(problem.progress.best)) == labels
 
 
 def test_every_recorded_step_means_what_its_operator_does():
@@ -154,7 +154,7 @@ def test_every_recorded_step_means_what_its_operator_does():
     ]
     problem = pose_to_text(rows)
     deduction = Deduction(problem, [], lambda *_: iter(()))
-    list(deduction.programs(0.15 * SECOND, lambda: problem.ceiling))
+    list(deduction.programs(0.15 * SECOND, lambda: problem.progress.ceiling))
     nodes, used = list(deduction.graph.parts), set()
     for node in nodes:
         for step in node.steps:

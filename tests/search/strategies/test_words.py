@@ -79,4 +79,4 @@ def test_a_wrong_label_among_the_probes_is_survived():
     rows[2] = (*rows[2][:2], rows[3][2])
     problem = posed("bitvector", rows, noisy=True)
     portfolio.solve(problem, 0.3 * SECOND)
-    assert problem.misses(problem.best) == [2]
+    assert problem.misses(problem.progress.best) == [2]

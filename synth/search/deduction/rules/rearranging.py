@@ -40,10 +40,12 @@ def rearrangement(question: Question, operation: Operation) -> Steps:
     if is_plain and (question.is_operand or len(question.longest_first[0][1]) < FEWEST_ITEMS):
         return
     splits = list(islice(_splits(question, operation), question.width(2)))
+    even = None if is_plain else _even_split(question, operation)
+    splits += [even] if even else []
     ranked = []
     for operands, wants in splits:
         known = [
-            next(question.known(s, w), None) if w else o
+            _known(question, s, w, may_be_longer=(operands, wants) == even) if w else o
             for s, o, w in zip(operation.slots, operands, wants, strict=True)
         ]
         question.spend(20 * len(wants))
@@ -72,6 +74,40 @@ def rearrangement(question: Question, operation: Operation) -> Steps:
         else:
             question.offer(operation, *filter(None, known))
     yield from question.deducer.pause()
+
+
+def _known(
+    question: Question, slot: str, wants: dict[int, Value], *, may_be_longer: bool
+) -> Entry | None:
+    entries = question.operands(slot) if may_be_longer else []
+    for row, want in wants.items():
+        question.spend(0.5 * len(entries))
+        entries = [
+            e
+            for e in entries
+            if type(e.values[row]) is type(want) and e.values[row][: len(want)] == want
+        ]
+    return min(
+        [*entries[:1], *islice(question.known(slot, wants), 1)], key=lambda e: e.cost, default=None
+    )
+
+
+def _even_split(question: Question, operation: Operation) -> Split | None:
+    """Two halves, for an operator that loses what one list has beyond the other's length."""
+    wants: list[dict[int, Value]] = [{}, {}]
+    for row, goal in question.wanted.items() if len(operation.slots) == 2 else ():
+        question.spend(20 + 2 * len(goal))
+        numbers, bindings = count(1), dict[str, Value]()
+        left, right, more = (
+            numbered(flat_skeleton(goal, n), numbers) for n in (*[len(goal) // 2] * 2, 1)
+        )
+        result = attempt(operation.meaning, left, right)
+        if result != attempt(operation.meaning, left + more, right) or not match(
+            result, goal, bindings
+        ):
+            return None
+        wants[0][row], wants[1][row] = _filled_in((left, right), bindings)
+    return ((None, None), wants) if wants[0] else None
 
 
 def _splits(question: Question, operation: Operation) -> Iterator[Split]:

@@ -1,10 +1,12 @@
 """A backward search through a user's invertible operators, to meet the components in the middle.
 
 Undoing such an operator always succeeds, so it says nothing of whether that was right. Goals are
-therefore visited by cost, as programs are, and those most like the inputs are deduced further.
+therefore visited by cost, as programs are. The smallest, and the most like the inputs, are then
+deduced further.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from heapq import heappop, heappush, nsmallest
 from itertools import count
 from typing import NamedTuple
@@ -14,12 +16,12 @@ from synth.operators.semantics import attempt
 from synth.search.bank import Entry
 from synth.search.deduction.components import Operation, Steps
 from synth.search.deduction.deducer import Question, fading
-from synth.search.deduction.rules.inverses import operands_besides
+from synth.search.deduction.rules.inverses import FREE, operands_besides
 from synth.search.local.closeness import MIXES, Closeness
 
-CALLS_PER_EFFORT = 120  # of an inverse, on each row
-GRADED_PER_EFFORT, MOST_INPUTS = 8, 4
-BIT_PRICE = 0.01  # in distance from the inputs
+CALLS_PER_EFFORT = 300  # of an inverse
+GRADED_PER_EFFORT, GRADED_ROWS, MOST_INPUTS = 8, 3, 4
+BIT_PRICE, SIZE_PRICE = 0.01, 1.5  # in distance from the inputs: a context's bit, a whole goal
 
 
 class Step(NamedTuple):
@@ -27,93 +29,96 @@ class Step(NamedTuple):
     operation: Operation
     hole: int
     known: tuple[Entry, ...]
+    calls: float
 
 
-class Context(NamedTuple):
-    """A program with one hole, and what that must be."""
+@dataclass(slots=True)
+class Context:
+    """A program with one hole. What that must be is worked out a row at a time, as needed."""
 
     cost: int
     slot: str
-    wanted: dict[int, Value]
     outer: "Context | None" = None
     step: Step | None = None
+    undone: dict[int, Value] = field(default_factory=dict)
+
+    def want(self, row: int) -> Value:
+        """None if nothing would do. FREE where the result was cut short, as by `zip`."""
+        if row in self.undone or not (self.outer and self.step):
+            return self.undone[row]
+        (_, operation, hole, known, _), value = self.step, self.outer.want(row)
+        if value is not None and value is not FREE and (inverse := operation.operator.inverse):
+            result, others = value, [entry.values[row] for entry in known]
+            value = attempt(inverse, hole, result, *others)
+            value = tuple(value) if type(value) is list else value
+            if operation.operator.inverse_is_partial and type(value) is tuple and others:
+                longer = (*others[:hole], value + (value[-1:] or (0,)), *others[hole:])
+                value = FREE if attempt(operation.meaning, *longer) == result else value
+        self.undone[row] = value
+        return value
+
+    def wanted(self, rows: Sequence[int]) -> dict[int, Value]:
+        """Empty if some row cannot be had, or if too few say anything."""
+        wanted = {row: value for row in rows if (value := self.want(row)) is not FREE}
+        return wanted if 4 * len(wanted) >= len(rows) and None not in wanted.values() else {}
 
 
 def is_undone(operation: Operation) -> bool:
     operator = operation.operator
-    return bool(
-        operator.guard
-        and operator.inverse
-        and (operator.inverse_calls or len(operation.slots) != 2)
-    )
+    is_blind = operator.inverse_calls or len(operation.slots) != 2
+    return bool(operator.guard and operator.inverse and is_blind)
 
 
 def meet_in_the_middle(question: Question, operation: Operation) -> Steps:
     """One search serves all of a sort's invertible operators: it runs for the first."""
-    components = question.components
-    if operation is not next(filter(is_undone, components.operations[question.slot])):
+    if operation is not next(filter(is_undone, question.components.operations[question.slot])):
         return
     contexts = []
     for number, context in enumerate(_contexts(question)):
-        if (
-            len(context.wanted) == len(components.rows)
-            and not components.indexes[context.slot].promoted
-        ):
-            found = components.find(
-                context.slot, tuple([context.wanted[r] for r in range(len(context.wanted))])
-            )
-        else:
-            question.spend(10)
-            found = next(question.known(context.slot, context.wanted), None)
-        _offer(question, context, found)
+        _offer(question, context, _filling(question, context))
         contexts += [context] * (number < question.width(GRADED_PER_EFFORT))
         if number % 64 == 63:
             yield from question.deducer.pause()
-    if question.effort >= 2:
-        for effort, context in fading(1.4 * question.effort, _most_promising(question, contexts)):
-            room = question.bound - context.cost
-            _offer(
-                question,
-                context,
-                (
-                    yield from question.ask(
-                        context.slot, context.wanted, effort, room, barred=meet_in_the_middle
-                    )
-                ),
-            )
+    ranked = _most_promising(question, contexts) if question.effort >= 2 else []
+    for effort, context in fading(1.4 * question.effort, ranked):
+        wanted, room = context.wanted(question.rows), question.bound - context.cost
+        found = yield from question.ask(
+            context.slot, wanted, effort, room, barred=meet_in_the_middle
+        )
+        _offer(question, context, found)
 
 
 def _contexts(question: Question) -> Iterator[Context]:
-    """By cost, one for each goal. The queue holds each context's next untried step."""
+    """By cost. The queue holds each context's next step. Of equal goals, one is taken further."""
     steps: dict[str, list[Step]] = {}
-    root, order = Context(0, question.slot, dict(question.wanted)), count()
     queue: list[tuple[int, int, Context, int]] = []
-    seen, calls = {(root.slot, *root.wanted.values())}, CALLS_PER_EFFORT * question.effort
+    order, seen, calls = count(), set[tuple[Value, ...]](), CALLS_PER_EFFORT * question.effort
 
     def schedule(context: Context, number: int) -> None:
         if context.slot not in steps:
             steps[context.slot] = _steps(question, context.slot)
         if number < len(steps[context.slot]):
-            heappush(
-                queue,
-                (context.cost + steps[context.slot][number].cost, next(order), context, number),
-            )
+            cost = context.cost + steps[context.slot][number].cost
+            heappush(queue, (cost, next(order), context, number))
 
-    schedule(root, 0)
+    schedule(Context(0, question.slot, undone=dict(question.wanted)), 0)
     while queue and calls > 0 and queue[0][0] < question.bound:
         cost, _, outer, number = heappop(queue)
+        if number == 0:
+            question.spend(4 * len(question.rows) * (outer.step.calls if outer.step else 0))
+            key, calls = (
+                (outer.slot, *outer.wanted(question.rows).values()),
+                calls - len(question.rows),
+            )
+            if len(key) == 1 or key in seen:
+                continue
+            seen.add(key)
         schedule(outer, number + 1)
         step = steps[outer.slot][number]
-        each = (step.operation.operator.inverse_calls or (1,) * len(step.operation.slots))[
-            step.hole
-        ]
-        wanted, slot = _undone(step, outer.wanted), step.operation.slots[step.hole]
-        calls -= each
-        question.spend(10 + 2.5 * each * (len(wanted) or 1))
-        if wanted and (key := (slot, *wanted.values())) not in seen:
-            seen.add(key)
-            yield (context := Context(cost, slot, wanted, outer, step))
-            schedule(context, 0)
+        yield (context := Context(cost, step.operation.slots[step.hole], outer, step))
+        question.spend(8 + 5 * step.calls * len(context.undone))
+        calls -= step.calls * len(context.undone)
+        schedule(context, 0)
 
 
 def _steps(question: Question, sort: str) -> list[Step]:
@@ -122,51 +127,48 @@ def _steps(question: Question, sort: str) -> list[Step]:
         calls = operation.operator.inverse_calls or (1,) * len(operation.slots)
         for hole in range(1 if operation.is_symmetric else len(operation.slots)):
             if calls[hole] and operation.slots[hole] in question.components.operations:
-                for known in operands_besides(question, operation, hole, 0.25 / calls[hole]):
-                    steps.append(
-                        Step(operation.bits + sum([e.cost for e in known]), operation, hole, known)
-                    )
+                for known in operands_besides(question, operation, hole, 0.4 / calls[hole]):
+                    cost = operation.bits + sum([entry.cost for entry in known])
+                    steps.append(Step(cost, operation, hole, known, calls[hole]))
     question.spend(2 * len(steps))
     return sorted(steps, key=lambda step: step.cost)
 
 
-def _undone(step: Step, results: dict[int, Value]) -> dict[int, Value]:
-    """Empty if it cannot be done. A row is left out where the result was cut short, as by `zip`."""
-    operator, wanted = step.operation.operator, {}
-    assert operator.inverse
-    for row, result in results.items():
-        others = [entry.values[row] for entry in step.known]
-        value = attempt(operator.inverse, step.hole, result, *others)
-        if value is None:
-            return {}
-        wanted[row] = value = tuple(value) if type(value) is list else value
-        if operator.inverse_is_partial and type(value) is tuple and others:
-            longer = (*others[: step.hole], value + (value[-1:] or (0,)), *others[step.hole :])
-            if attempt(step.operation.meaning, *longer) == result:
-                del wanted[row]
-    return wanted if 4 * len(wanted) >= len(results) else {}
+def _filling(question: Question, context: Context) -> Entry | None:
+    index = question.components.indexes[context.slot]
+    found, promoted = index.everything, index.promoted
+    for row in question.rows:
+        if (want := context.want(row)) is not FREE:
+            found = found and found & index.meeting(row, want)
+            promoted = promoted and [entry for entry in promoted if entry.values[row] == want]
+            if want is None or not (found or promoted):
+                return None
+    return index.cheapest(found) or next(iter(promoted), None)
 
 
 def _most_promising(question: Question, contexts: Sequence[Context]) -> list[Context]:
-    row = question.longest_first[0][0]
+    rows = [row for row, _ in question.longest_first]
+    distinct = {(c.slot, *w.values()): c for c in reversed(contexts) if (w := c.wanted(rows))}
+    distinct.pop((question.slot, *(question.wanted[row] for row in rows)), None)
 
     def estimate(context: Context) -> float:
         entries = question.components.indexes[context.slot].entries[: 4 * MOST_INPUTS]
-        inputs = [entry for entry in entries if entry.reads and entry.cost == entries[0].cost][
-            :MOST_INPUTS
-        ]
-        rows = [r for r in dict.fromkeys([row, *context.wanted]) if r in context.wanted][:3]
-        question.spend(len(rows) * (15 + 12 * len(inputs)))
-        closeness = Closeness({r: context.wanted[r] for r in rows}, mix=MIXES[1])
-        distances = sorted(closeness.distance(entry.values) for entry in inputs)[:2] or [1.0]
-        return sum(distances) / len(distances) + distances[0] + BIT_PRICE * context.cost
+        inputs = [e for e in entries if e.reads and e.cost == entries[0].cost][:MOST_INPUTS]
+        wanted = dict(list(context.wanted(rows).items())[:GRADED_ROWS])
+        question.spend(5 * len(rows) + len(wanted) * (20 + 15 * len(inputs)))
+        closeness = Closeness(wanted, mix=MIXES[1])
+        nearest = sorted(closeness.distance(entry.values) for entry in inputs)[:2] or [1.0]
+        size = len(repr([*wanted.values()])) / len(repr([question.wanted[row] for row in wanted]))
+        return (
+            nearest[0] + sum(nearest) / len(nearest) + BIT_PRICE * context.cost + SIZE_PRICE * size
+        )
 
-    return nsmallest(int(question.effort), contexts, key=estimate)
+    return nsmallest(int(question.effort), distinct.values(), key=estimate)
 
 
 def _offer(question: Question, context: Context, filling: Entry | None) -> None:
     while filling and context.step and context.outer:
-        _, operation, hole, known = context.step
+        _, operation, hole, known, _ = context.step
         filling = question.components.build(operation, *known[:hole], filling, *known[hole:])
         context = context.outer
     question.check(filling)

@@ -7,6 +7,7 @@ tree of them, and `joining` runs the rounds. `shrinking` shortens any strategy's
 
 from synth.language.types import Type
 from synth.search.problem import Problem, Strategy
+from synth.search.strategies.general import is_novel
 
 FEWEST_TEXTS = 10  # distinct outputs of a noisy sample; fewer are classes
 
@@ -24,10 +25,13 @@ def _is_left_to_branching(problem: Problem) -> bool:
     return has_text and not (problem.noisy and len(set(problem.goal)) < FEWEST_TEXTS)
 
 
-_BRANCH = f"{__name__}.joining:branch"
+def _share(problem: Problem) -> float:
+    if not _may_branch(problem):
+        return 0
+    return 10 if is_novel(problem) else 3 if _is_left_to_branching(problem) else 1
+
 
 STRATEGIES: tuple[Strategy, ...] = (
-    Strategy(_BRANCH, lambda p: _may_branch(p) and _is_left_to_branching(p), share=3),
-    Strategy(_BRANCH, lambda p: _may_branch(p) and not _is_left_to_branching(p), share=1),
+    Strategy(f"{__name__}.joining:branch", _share),
     Strategy(f"{__name__}.shrinking:shrink_best", lambda p: p.is_custom or not p.noisy, share=0.1),
 )

@@ -47,7 +47,7 @@ class Harvest:
 
     def _grow(self, sort: str, work: float) -> Iterator[None]:
         bank, budget = self.bank, self.probed.budget
-        while work > 0 and bank.level(sort) < self.pool.problem.ceiling:
+        while work > 0 and bank.level(sort) < self.pool.problem.progress.ceiling:
             before = budget.work
             if not bank.step(sort):
                 return

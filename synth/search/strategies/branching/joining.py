@@ -55,8 +55,8 @@ def branch(problem: Problem) -> Iterator[Program | None]:
 
 
 def _is_settled(problem: Problem) -> bool:
-    has_short_fit = problem.ceiling < min(SHORT_ENOUGH, problem.limits.max_bits)
-    return (has_short_fit and bool(problem.unlabelled)) or problem.ruled_out_below > problem.ceiling
+    has_short_fit = problem.progress.ceiling < min(SHORT_ENOUGH, problem.limits.max_bits)
+    return (has_short_fit and bool(problem.unlabelled)) or not problem.progress.is_open
 
 
 class Search:

@@ -24,8 +24,8 @@ Context = Callable[[int, Value], Value]
 def shrink_best(problem: Problem) -> Iterator[Program | None]:
     """Watches for fits from any strategy, for as long as a shorter one may exist."""
     seen, shrinker = None, None
-    while problem.ruled_out_below <= problem.ceiling:
-        best = problem.best
+    while problem.progress.is_open:
+        best = problem.progress.best
         if best and best is not seen and best.size >= SMALLEST and not problem.misses(best):
             shrinker = shrinker or Shrinker(problem)
             best = shrinker.shrink(best)

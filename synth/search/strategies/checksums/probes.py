@@ -36,7 +36,7 @@ class Probes:
 
     def are_fit_by(self, program: Program) -> bool:
         problem = self.problem
-        is_short = problem.bits(program) <= problem.ceiling
+        is_short = problem.bits(program) <= problem.progress.ceiling
         return is_short and self.agree_with(problem.values(program, self.rows))
 
     def write(self, operator: str, *operands: Node, sort: str | None = None) -> Program | None:

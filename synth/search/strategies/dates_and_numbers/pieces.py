@@ -40,7 +40,7 @@ def whole_outputs(problem: Problem) -> Iterator[Program | None]:
         few = problem.narrowed(sorted(draw.sample(rows, min(SUBSET_ROWS, len(rows)))), exact=True)
         for program in pieces(few):
             yield program if program and not few.misses(program) else None
-        if problem.best and not problem.misses(problem.best):
+        if problem.progress.best and not problem.misses(problem.progress.best):
             return
 
 

@@ -60,7 +60,7 @@ class Sample:
     @property
     def ceiling(self) -> float:
         """The most bits of a formula that is worth finding."""
-        return min(self.best_cost, self.problem.ceiling)
+        return min(self.best_cost, self.problem.progress.ceiling)
 
     def spend(self, calls: float, elements: float = 0) -> None:
         """Count the work of NumPy calls that touch this many elements in all."""

@@ -34,7 +34,9 @@ def _first_fit(problem: Problem, probes: list[int]) -> Generator[None, None, Pro
     levels = _levels(problem, bank)
     while (entry := bank.find(sort, goal)) is None:
         _rule_out(problem, bank, bank.level(sort) + 1)
-        if bank.level(sort) + 1 == problem.ceiling and bank.can_scan(sort, problem.ceiling):
+        if bank.level(sort) + 1 == problem.progress.ceiling and bank.can_scan(
+            sort, problem.progress.ceiling
+        ):
             return (yield from _scan(problem, bank, goal))
         if next(levels, None) is None:
             if bank.is_exhausted(sort):
@@ -49,7 +51,7 @@ def _first_fit(problem: Problem, probes: list[int]) -> Generator[None, None, Pro
 def _scan(problem: Problem, bank: Bank, goal: Vector) -> Generator[None, None, Program | None]:
     """The last levels need no storing: nothing will be built from them."""
     cost = bank.level(problem.sort) + 1
-    while cost <= problem.ceiling and bank.can_scan(problem.sort, cost):
+    while cost <= problem.progress.ceiling and bank.can_scan(problem.sort, cost):
         for program in bank.scan(problem.sort, cost, goal):
             if program:
                 return program
@@ -92,7 +94,7 @@ def _levels(problem: Problem, bank: Bank) -> Iterator[int]:
     """Steps the bank while that can be of use, giving its level after each step."""
     checked = 0
     yield bank.level(problem.sort)
-    while bank.level(problem.sort) < problem.ceiling and bank.step(problem.sort):
+    while bank.level(problem.sort) < problem.progress.ceiling and bank.step(problem.sort):
         yield (level := bank.level(problem.sort))
         if level >= checked + EXHAUSTION_INTERVAL:
             checked = level
@@ -103,4 +105,4 @@ def _levels(problem: Problem, bank: Bank) -> Iterator[int]:
 def _rule_out(problem: Problem, bank: Bank, below: int) -> None:
     """No entry cheaper than `below` fits the probes, so no shorter program fits every row."""
     if problem.tolerance is None:
-        problem.ruled_out_below = max(problem.ruled_out_below, min(below, bank.complete_below))
+        problem.progress.rule_out_below(min(below, bank.complete_below))

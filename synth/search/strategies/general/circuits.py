@@ -35,11 +35,11 @@ Finding = Generator[None, None, Formula | None]
 def circuits(problem: Problem) -> Iterator[Program | None]:
     probed = problem.narrowed(probe_rows(problem, MOST_ROWS))
     formulas, holds = Formulas(probed), _bitset(probed.goal)
-    room, effort, bound = FIRST_FORMULAS, FIRST_EFFORT, problem.ceiling + 1
+    room, effort, bound = FIRST_FORMULAS, FIRST_EFFORT, problem.progress.ceiling + 1
     try:
-        while effort <= MOST_EFFORT and problem.is_open:
+        while effort <= MOST_EFFORT and problem.progress.is_open:
             yield from formulas.grow(room)
-            bound = min(bound, problem.ceiling + 1)
+            bound = min(bound, problem.progress.ceiling + 1)
             if found := (yield from formulas.separate(holds, formulas.everything, effort, bound)):
                 bound = found.cost
                 yield found.program

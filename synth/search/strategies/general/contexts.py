@@ -67,7 +67,7 @@ class Meeting(ABC):
         self.forms: dict[Step, Form] = {}
         self.contexts: dict[str, Store] = {}
         self.was_cut_short = False  # in this round, for want of allowance
-        self._shortest = problem.ceiling + 1
+        self._shortest = problem.progress.ceiling + 1
 
     @abstractmethod
     def form(self, step: Step) -> Form | None:
@@ -85,7 +85,7 @@ class Meeting(ABC):
 
     @property
     def ceiling(self) -> int:
-        return min(self.problem.ceiling, self._shortest - 1)
+        return min(self.problem.progress.ceiling, self._shortest - 1)
 
     def search(self) -> Generator[Program | None, None, int | None]:
         """Returns a row that the probes lack, if programs keep fitting them and no other rows."""

@@ -15,7 +15,7 @@ def in_order(problem: Problem) -> Iterator[Program | None]:
     screen = problem.narrowed(range(min(len(problem.rows), SCREENING_ROWS)))
     fewest = len(screen.rows)
     for bits in enumerator.lengths.of(problem.sort):
-        if bits > problem.ceiling:
+        if bits > problem.progress.ceiling:
             return
         problem.budget.spend(20 * bits)
         for program in enumerator.with_bits(problem.sort, bits):
@@ -23,6 +23,6 @@ def in_order(problem: Problem) -> Iterator[Program | None]:
             misses = len(screen.wrong(screen.values(program)))
             fewest, is_nearest = min(misses, fewest), misses < fewest
             yield program if is_nearest or misses <= problem.noisy * len(screen.rows) // 4 else None
-        problem.ruled_out_below = max(problem.ruled_out_below, bits + 1)
+        problem.progress.rule_out_below(bits + 1)
         yield None
-    problem.ruled_out_below = NEVER
+    problem.progress.ruled_out_below = NEVER

@@ -76,12 +76,12 @@ class _Learner:
     def run(self) -> Stream:
         yield from self._attempts(QUICK)
         is_short_fit = not self.coverer.misses(self.best) and len(self._tests()) <= FEW_TESTS
-        self.problem.look_on = self.problem.noisy and not is_short_fit
+        self.problem.progress.look_on = self.problem.noisy and not is_short_fit
         yield self.program
-        if min(self.least, self.problem.ceiling) > PLAIN_BITS:
+        if min(self.least, self.problem.progress.ceiling) > PLAIN_BITS:
             yield from self._derive()
             yield from self._attempts(QUICK)
-        self.problem.look_on = False
+        self.problem.progress.look_on = False
         yield self.program
         for effort in THOROUGH:
             yield from self._attempts(effort)

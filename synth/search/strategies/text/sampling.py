@@ -80,7 +80,7 @@ def _deduce(
     few = replace(problem.narrowed(leading, exact=True), unlabelled=unlabelled)
     deduction = Deduction(few, _witnesses(problem, rows), _exact)
     best = None
-    for found in deduction.programs(work, lambda: problem.ceiling):
+    for found in deduction.programs(work, lambda: problem.progress.ceiling):
         program = found and _allowing_for_empty(problem, found)
         yield program
         if program and (best is None or problem.cost(program) < problem.cost(best)):

@@ -117,8 +117,8 @@ def test_wrong_labels_earn_no_branch():
     noisy = [(row[0], rows[i - 1][1]) if i % 30 == 7 else row for i, row in enumerate(rows)]
     problem = pose("text", ["code"], noisy, noisy=True)
     portfolio.solve(problem, 0.6 * SECOND)
-    assert problem.misses(problem.best) == list(range(7, 300, 30))
-    assert operators_of(problem, problem.best).count("if_else") <= 1
+    assert problem.misses(problem.progress.best) == list(range(7, 300, 30))
+    assert operators_of(problem, problem.progress.best).count("if_else") <= 1
 
 
 def test_markers_are_whole_tokens_that_tell_the_examples_apart():

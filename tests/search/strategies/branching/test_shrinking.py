@@ -18,7 +18,7 @@ def random_pairs(count):
 
 def test_needless_parts_go():
     problem = words(lambda x, y: (x & y) + x, random_pairs(20))
-    problem.best = Parser(problem.grammar).parse("(~(~x | ~y) + x) ^ (y ^ y)")
+    problem.progress.best = Parser(problem.grammar).parse("(~(~x | ~y) + x) ^ (y ^ y)")
     shrunk = next(filter(None, shrink_best(problem)))
     assert not problem.misses(shrunk)
     assert shrunk.size <= 6
