@@ -3,27 +3,28 @@
 from typing import Any
 
 from synth.operators.declaration import Items, Same, operator
+from synth.operators.roles import Role
 
 
-@operator(strict=False)
+@operator(role=Role.FALLBACK, strict=False)
 def or_else(first: Same | None, second: Same | None) -> Same | None:
     """The first value, or the second where the first fails."""
     return second if first is None else first
 
 
-@operator()
+@operator(role=Role.LOOKUP)
 def lookup(key: str, table: Items) -> str | None:
     """The value listed first for the key. It fails on a key that is not listed."""
     return next((value for listed, value in table if listed == key), None)
 
 
-@operator()
+@operator(role=Role.TABLE)
 def table_entry(key: Any, value: Any, rest: Items) -> Items:
     """A key and its value, before the rest of a table."""
     return ((key, value), *rest)
 
 
-@operator()
+@operator(role=Role.TABLE)
 def last_entry(key: Any, value: Any) -> Items:
     """The key and value that end a table."""
     return ((key, value),)

@@ -11,6 +11,10 @@ class Role(StrEnum):
     CONCATENATION = "concatenation"  # (left, right), of texts or lists
     REARRANGEMENT = "rearrangement"  # moves the items of texts or lists, whatever they are
     CONDITIONAL = "conditional"  # (test, then, otherwise)
+    FALLBACK = "fallback"  # (first, second): the second where the first fails
+    LOOKUP = "lookup"  # (key, table)
+    TABLE = "table"  # (key, value), or (key, value, rest)
+    NUMERAL = "numeral"  # (text, ...): a number that is written in it
     CONNECTIVE = "connective"  # any function of truth values
     RELATION = "relation"  # (left, right): a test of two values
     JOIN = "join"  # (part, rest), where joining a part again changes nothing: max, min, union
@@ -41,8 +45,9 @@ ARITIES: dict[Role, tuple[int, ...]] = {
     **dict.fromkeys(Role, (2,)),
     **dict.fromkeys((Role.SINGLETON, Role.SORT, Role.SUMMARY), (1,)),
     **dict.fromkeys((Role.CONDITIONAL, Role.SUBSTRING, Role.SEARCH, Role.REPLACEMENT), (3,)),
-    **dict.fromkeys((Role.REARRANGEMENT, Role.CONNECTIVE, Role.SELECTION), (1, 2, 3)),
+    **dict.fromkeys((Role.REARRANGEMENT, Role.CONNECTIVE, Role.SELECTION, Role.NUMERAL), (1, 2, 3)),
     Role.EDIT: (3,),
+    Role.TABLE: (2, 3),
 }
 
 Witness: TypeAlias = Callable[..., Collection[Any] | None]

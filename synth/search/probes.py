@@ -3,12 +3,15 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from typing import TypeVar
 
 from synth.search.bank import Bank
 from synth.search.problem import UNWRITABLE, Problem
 
 PROBES = 8
 SAMPLED_LABELS = 128
+
+T = TypeVar("T")
 
 
 def probe_rows(problem: Problem, count: int = PROBES) -> list[int]:
@@ -22,6 +25,11 @@ def probe_rows(problem: Problem, count: int = PROBES) -> list[int]:
         if len(firsts) == count:
             break
     return list(firsts.values()) or [0]
+
+
+def spread(rows: Sequence[T], most: int) -> list[T]:
+    """At most this many of the rows, evenly spaced."""
+    return list(rows) if len(rows) <= most else [rows[i * len(rows) // most] for i in range(most)]
 
 
 def telling_count(problem: Problem, bits: float, fewest: int, most: int) -> int:

@@ -20,6 +20,7 @@ UNWRITABLE = object()
 """The goal on a row whose label no value is written as: every program misses it."""
 
 TYPED_ROWS = 200  # enough to tell a column's types
+EXTENDED_OPERATORS = 20  # so many built-in ones show that a grammar extends a built-in one
 
 
 class Strategy(NamedTuple):
@@ -113,6 +114,14 @@ class Problem:
     @property
     def noisy(self) -> bool:
         return self.miss_bits is not None
+
+    @cached_property
+    def is_novel(self) -> bool:
+        """A user's language, and no mere extension of one that the special strategies serve."""
+        operators = self.semantics.operators.values() if self.is_custom else ()
+        return (
+            self.is_custom and len({o.name for o in operators if not o.guard}) < EXTENDED_OPERATORS
+        )
 
     @cached_property
     def offered(self) -> frozenset[str]:

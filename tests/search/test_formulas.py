@@ -14,7 +14,7 @@ from synth.search.budget import SECOND
 from synth.search.strategies.formulas import floats
 from synth.search.strategies.formulas.formula import COLUMN, apply, constant
 from synth.search.strategies.formulas.literals import decimals
-from synth.search.strategies.formulas.polynomials import Factoriser, Term, collected
+from synth.search.strategies.formulas.polynomials import Factoriser, Monomial, collected
 from synth.search.strategies.formulas.regression import term_values
 from synth.search.strategies.formulas.sample import Sample
 from synth.search.strategies.formulas.search import formulas
@@ -164,8 +164,15 @@ def test_floats_agree_with_the_meanings(sample, operator):
 def test_factoring_keeps_the_value(sample):
     random, a, b = Random(0), apply(COLUMN, "a"), apply(COLUMN, "b")
     tests = [*sample.categories[0][:2], apply("at_least", a, constant(5))]
-    terms = [Term(), Term((a,)), Term((b,)), Term((a, b)), Term((a,), (b,)), Term((), (b,))]
-    terms += [Term((*factors, test)) for test in tests for factors in ((), (a,))]
+    terms = [
+        Monomial(),
+        Monomial((a,)),
+        Monomial((b,)),
+        Monomial((a, b)),
+        Monomial((a,), (b,)),
+        Monomial((), (b,)),
+    ]
+    terms += [Monomial((*factors, test)) for test in tests for factors in ((), (a,))]
     for _ in range(80):
         parts = [
             (term, Fraction(random.choice((-3, -1, 1, 3, 20)), random.choice((1, 3, 100))))

@@ -5,6 +5,7 @@ from decimal import Decimal
 from functools import cache
 
 from synth.operators.declaration import Number, operator
+from synth.operators.roles import Role
 
 CURRENCY_SIGN = r"(?:[$€£¥₹] ?)?"
 CURRENCY_NAME = r"(?:[$€£¥₹] ?|[A-Z]{3} ?)?"
@@ -17,7 +18,7 @@ MORE_DIGITS = r"[.,eE][0-9]"  # after a numeral, they show that it was read only
 MOST_DIGITS = 60  # in a row; more is an identifier
 
 
-@operator()
+@operator(role=Role.NUMERAL)
 def parse_number(text: str) -> Number | None:
     """The first number in the text. Commas group digits; -5, 5- and (5) are negative.
 
@@ -34,7 +35,7 @@ def parse_decimal_comma(text: str) -> Number | None:
     return numeral_value(match) if match else None
 
 
-@operator()
+@operator(role=Role.NUMERAL)
 def numeral_at(text: str, index: int) -> Number:
     """One of the numbers in the text, with its sign, counting from 0, or from -1 at the end."""
     return numeral_value(list(numeral_pattern(".").finditer(text))[index])

@@ -13,6 +13,7 @@ from typing import Any
 from synth.language.types import Value
 from synth.operators.placeholders import is_sequence
 from synth.search.bank import Entry
+from synth.search.bitsets import members
 from synth.search.budget import Budget
 from synth.search.deduction.specification import OneOf, Specification, Want, Within, is_met
 
@@ -97,7 +98,7 @@ class Index:
             if row not in self._holders and found.bit_count() <= FEW:
                 self._budget.spend(found.bit_count() + len(specification) // 4)
                 numbers = (
-                    n for n in _members(found) if is_met(specification, self.entries[n].values)
+                    n for n in members(found) if is_met(specification, self.entries[n].values)
                 )
                 return sum([1 << number for number in numbers])
             if not (found := found & self.meeting(row, want)):
@@ -111,7 +112,7 @@ class Index:
         return self.entries[(entries & -entries).bit_length() - 1] if entries else None
 
     def each(self, entries: int) -> Iterator[Entry]:
-        return (self.entries[number] for number in _members(entries))
+        return (self.entries[number] for number in members(entries))
 
     def distinct(self, entries: int, rows: Sequence[int]) -> Iterator[Entry]:
         """Cheapest first, one for each vector of values on these rows."""
@@ -134,10 +135,3 @@ class Index:
             self._ladders[row] = values, list(accumulate(rungs, or_, initial=0))
         values, below = self._ladders[row]
         return below[bisect_right(values, high)] ^ below[bisect_left(values, low)]
-
-
-def _members(entries: int) -> Iterator[int]:
-    while entries:
-        lowest = entries & -entries
-        yield lowest.bit_length() - 1
-        entries ^= lowest

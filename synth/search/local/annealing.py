@@ -15,10 +15,10 @@ from synth.search.local.closeness import MIXES, Closeness
 from synth.search.local.evaluation import Evaluation
 from synth.search.local.moves import Moves, Site
 
-HEATS = (0.002, 0.014)  # in mean distance; each run draws one between these
-PRICES = (0.1, 0.3)  # of a bit, as a share of the heat: with less, programs only swell
+HEATS = (0.0015, 0.025)  # in mean distance; each run draws one between these
+PRICES = (0.05, 0.3)  # of a bit, as a share of the heat: with less, programs only swell
 BIT_PRICE = 0.001  # in mean distance, when the runs' results are compared
-PATIENCE = 1_500  # changes without a new best, before a restart
+PATIENCE = 1_200  # changes without a new best, before a restart
 # The harm that may be chance: so much for the square root of the rows seen, and so much more.
 MARGIN, GRADED_MARGIN = (0.45, 0.6), (0.1, 0.1)
 UNCHANGED = 6  # a longer program must change one of the first sixth of the rows

@@ -1,7 +1,7 @@
-"""The strategies, by what they know about. Each is chosen by operators, never by grammar."""
+"""Every strategy: plain enumeration, the three general methods, and the special mathematics."""
 
+from synth.search import deduction, local, unification
 from synth.search.strategies import (
-    branching,
     checksums,
     dates_and_numbers,
     formulas,
@@ -15,13 +15,15 @@ STRATEGIES = tuple(
     strategy
     for family in (
         general,
+        deduction,
+        local,
         text,
         dates_and_numbers,
         formulas,
         rules,
         words,
         checksums,
-        branching,
+        unification,
     )
     for strategy in family.STRATEGIES
 )

@@ -8,8 +8,8 @@ from support import pose
 from synth.language.printer import Printer
 from synth.search import portfolio
 from synth.search.budget import SECOND
+from synth.search.deduction import DEDUCTION
 from synth.search.deduction.pruned import Pruned
-from synth.search.strategies.general import DEDUCTION
 
 
 def table(function, count, seed, largest=99):

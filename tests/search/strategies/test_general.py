@@ -21,7 +21,7 @@ start: INT_COLUMN -> column  // weight 3
      | "~" start -> negate
 INT_COLUMN: /[xyz]/
 """
-STRATEGIES = {strategy.path.partition(":")[2]: strategy for strategy in general.BLIND[:3]}
+STRATEGIES = {strategy.path.partition(":")[2]: strategy for strategy in general.STRATEGIES}
 
 
 def posed(folder, name, function, count, *, wrong=()):

@@ -16,8 +16,8 @@ from synth.search.strategies import rules
 from synth.search.strategies.rules.cuts import best_gaps, shortest_between
 from synth.search.strategies.rules.direct import halve
 from synth.search.strategies.rules.features import Context
-from synth.search.strategies.rules.rowsets import Wish
-from synth.search.strategies.rules.vocabulary import Vocabulary
+from synth.search.strategies.rules.predicates import Predicates
+from synth.search.strategies.rules.rowsets import Labelling
 
 
 def table(draw, rule, count, noise=0.0):
@@ -211,21 +211,21 @@ def test_every_set_of_rows_is_what_its_test_means():
         )
 
     problem = pose("rules", "wxyz", table(draw, lambda *_: True, 70), noisy=True)
-    vocabulary = Vocabulary(Context(problem))
+    predicates = Predicates(Context(problem))
     for steps in (
-        vocabulary.read_columns(),
-        vocabulary.compare_columns(),
-        vocabulary.take_remainders(),
-        vocabulary.combine_columns([]),
+        predicates.read_columns(),
+        predicates.compare_columns(),
+        predicates.take_remainders(),
+        predicates.combine_columns([]),
     ):
         list(steps)
-    exact = [test for test in vocabulary.tests if not test.rough]
-    wish = Wish(exact[0].rows, vocabulary.context.everything ^ exact[0].rows)
-    for feature in {test.feature for test in vocabulary.tests if test.rough}:
-        exact += feature.fit(wish)
+    exact = [test for test in predicates.tests if not test.rough]
+    labelling = Labelling(exact[0].rows, predicates.context.everything ^ exact[0].rows)
+    for feature in {test.feature for test in predicates.tests if test.rough}:
+        exact += feature.fit(labelling)
     assert len(exact) > 100
     for test in exact:
-        holds, fails = (problem.values(vocabulary.context.writer.program(s)) for s in test.sketches)
+        holds, fails = (problem.values(predicates.context.writer.program(s)) for s in test.sketches)
         assert list(holds) == [not v for v in fails] == [test.rows >> i & 1 == 1 for i in range(70)]
 
 

@@ -8,7 +8,7 @@ from synth.operators.dates.calculating import UNIT_SECONDS, read_step
 from synth.operators.dates.moment import MONTHS, WEEKDAYS, Moment
 from synth.search.strategies.dates_and_numbers.date_sources import may_hold_date
 from synth.search.strategies.dates_and_numbers.examples import Examples
-from synth.search.strategies.dates_and_numbers.sketches import Change, Term
+from synth.search.strategies.dates_and_numbers.sketches import Change, Evaluated
 
 # Of steps that fit equally, the one that people use most comes first.
 CLOCK_STEPS = (
@@ -45,17 +45,17 @@ CALENDAR_SHIFTS = {
 class Changes:
     """Each change is tried on the first example, and kept if that output shows its result."""
 
-    def __init__(self, examples: Examples, source: Term, explained: str) -> None:
+    def __init__(self, examples: Examples, source: Evaluated, explained: str) -> None:
         """`explained` is a piece of the first output that the moment gives unchanged."""
         self.examples, self.source = examples, source
-        self._first = Term(source.sketch, source.values[:1])
+        self._first = Evaluated(source.sketch, source.values[:1])
         known = source.values[0].known
         self._has_clock, self._has_date = "T" in known, "Q" in known or "Y" in known
         self._shown = [_Shown(output.text, explained) for output in examples.outputs]
         self._has_date &= self._shown[0].has_more_dates
         self._steps = CLOCK_STEPS * self._has_clock + CALENDAR_STEPS * self._has_date
 
-    def periods(self) -> Iterator[tuple[Change, str, Term]]:
+    def periods(self) -> Iterator[tuple[Change, str, Evaluated]]:
         """Each with the unit of its step, and its result."""
         for step in self._steps if self._shown[0].count > 1 else ():
             unit = read_step(step)[1]
@@ -68,7 +68,7 @@ class Changes:
                     if term and self._are_shown([span.end for span in term.values], unit):
                         yield change, unit, term
 
-    def moments(self) -> Iterator[tuple[Change, str, Term]]:
+    def moments(self) -> Iterator[tuple[Change, str, Evaluated]]:
         """The same for roundings and shifts that move the moment on some example."""
         for change, unit in (*self._roundings(), *self._shifts(), *self._period_ends()):
             first = self.examples.changed(self._first, change)
@@ -120,7 +120,7 @@ class Changes:
 
     def _exact_shifts(self) -> Iterator[tuple[int, str]]:
         """The distance to whatever date or time the first output can be read as."""
-        output = Term((), (self.examples.outputs[0].text,))
+        output = Evaluated((), (self.examples.outputs[0].text,))
         for reading in (("parse_date", "M/D/Y"), ("parse_date", "D/M/Y"), ("parse_time",)):
             if not (read := self.examples.then(output, *reading)):
                 continue

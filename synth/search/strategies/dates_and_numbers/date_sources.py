@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from synth.search.strategies.dates_and_numbers.examples import Examples
-from synth.search.strategies.dates_and_numbers.sketches import Term
+from synth.search.strategies.dates_and_numbers.sketches import Evaluated
 
 USUAL_ORDERS = ("M/D/Y", "D/M/Y", "Y/M/D")
 DOTS, DASHES, SLASHES = (rf"(?<!\d)\d\d?{mark}\d\d?{mark}\d" for mark in (r"\.", "-", "/"))
@@ -35,7 +35,7 @@ _HAS_DATE = re.compile(
 )
 _HAS_CLOCK = re.compile(r"(?i)\d(:\d|h| ?[ap]\.?m)|^\d{3,4}\D+\d{3,4}$")
 
-Readings = list[Term]
+Readings = list[Evaluated]
 """Ways to read the same moments from the examples, which differ on other rows; likeliest first."""
 
 
@@ -61,7 +61,7 @@ def settled(examples: Examples, readings: Readings) -> Readings:
 
     An order with exceptions stays only if it reads more than every plain order does.
     """
-    kept: dict[object, Term] = {}
+    kept: dict[object, Evaluated] = {}
     fewest, has_plain = len(examples.problem.unlabelled) + 1, False
     for term in readings:
         is_plain = term.sketch[-1] not in OTHER_ORDERS
@@ -76,7 +76,7 @@ def settled(examples: Examples, readings: Readings) -> Readings:
     return list(kept.values())
 
 
-def _readings(examples: Examples, cells: Term) -> Iterator[Term]:
+def _readings(examples: Examples, cells: Evaluated) -> Iterator[Evaluated]:
     everywhere = "\n".join([*cells.values, *filter(None, examples.elsewhere(cells))])
     likeliest = _likeliest_order(everywhere)
     orders = sorted(USUAL_ORDERS, key=lambda order: order != likeliest)
@@ -96,7 +96,7 @@ def _likeliest_order(cells: str) -> str:
     return next((order for sign, order in signs if re.search(sign, cells)), "M/D/Y")
 
 
-def _second_dates(examples: Examples, cells: Term) -> Iterator[Term]:
+def _second_dates(examples: Examples, cells: Evaluated) -> Iterator[Evaluated]:
     """A date or time after the first, as in `1 May 2020 to 3 June 2020`."""
     if len(re.findall(r"\d+", cells.values[0])) < 4:
         return
@@ -110,17 +110,22 @@ def _second_dates(examples: Examples, cells: Term) -> Iterator[Term]:
 
 
 def _is_another(
-    examples: Examples, cells: Term, rest: Term, first: Term, second: Term, order: tuple[str, ...]
+    examples: Examples,
+    cells: Evaluated,
+    rest: Evaluated,
+    first: Evaluated,
+    second: Evaluated,
+    order: tuple[str, ...],
 ) -> bool:
     """Whether the first date lies wholly before the divider, and the second is as full."""
     pairs = zip(cells.values, rest.values, strict=True)
-    heads = Term((), tuple(cell.removesuffix(tail) for cell, tail in pairs))
+    heads = Evaluated((), tuple(cell.removesuffix(tail) for cell, tail in pairs))
     head = examples.then(heads, *order)
     is_as_full = second.values[0].known == first.values[0].known
     return is_as_full and head is not None and head.values == first.values
 
 
-def _from_parts(examples: Examples, columns: list[Term]) -> Iterator[Term]:
+def _from_parts(examples: Examples, columns: list[Evaluated]) -> Iterator[Evaluated]:
     parts = [c for c in columns if all(re.fullmatch(r"\s*\w{1,9}\s*", v) for v in c.values)]
     by_length = sorted(parts[:MOST_PARTS], key=lambda c: not re.fullmatch(r"\d{4}", c.values[0]))
     for year, month, day in permutations(by_length, 3):

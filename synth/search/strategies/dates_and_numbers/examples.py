@@ -8,9 +8,9 @@ from synth.language.types import Value
 from synth.search.problem import Problem
 from synth.search.strategies.dates_and_numbers.sketches import (
     Change,
-    Realiser,
+    Evaluated,
     Sketch,
-    Term,
+    Writer,
     column,
     evaluate,
 )
@@ -55,28 +55,28 @@ class Examples:
     def __init__(self, problem: Problem) -> None:
         self.problem, self.spend = problem, problem.budget.spend
         self.outputs = [Output(goal) for goal in problem.goal]
-        self.realiser = Realiser(problem.semantics)
+        self.writer = Writer(problem.semantics)
         self._elsewhere: dict[Sketch, tuple[Value, ...]] = {}
         names = problem.grammar.columns.names
         columns = zip(names, zip(*problem.rows, strict=True), strict=False)
         self.columns = [
-            Term(column(name), cells)
+            Evaluated(column(name), cells)
             for name, cells in columns
             if all(0 < len(cell) <= LONGEST_CELL for cell in cells)
         ]
 
-    def then(self, term: Term, operator: str, *arguments: object) -> Term | None:
+    def then(self, term: Evaluated, operator: str, *arguments: object) -> Evaluated | None:
         work = PARSE_WORK if isinstance(term.values[0], str) else CALL_WORK
         self.spend(4 + work * len(term.values))
         return term.then(operator, *arguments)
 
-    def changed(self, term: Term, change: Change) -> Term | None:
-        result: Term | None = term
+    def changed(self, term: Evaluated, change: Change) -> Evaluated | None:
+        result: Evaluated | None = term
         for operator, *arguments in change:
             result = result and self.then(result, operator, *arguments)
         return result
 
-    def elsewhere(self, term: Term) -> tuple[Value, ...]:
+    def elsewhere(self, term: Evaluated) -> tuple[Value, ...]:
         """The term's values on the unlabelled rows."""
         if term.sketch not in self._elsewhere:
             rows, names = self.problem.unlabelled, self.problem.grammar.columns.names
@@ -84,12 +84,12 @@ class Examples:
             self._elsewhere[term.sketch] = tuple(evaluate(term.sketch, names, row) for row in rows)
         return self._elsewhere[term.sketch]
 
-    def failures(self, term: Term) -> int:
+    def failures(self, term: Evaluated) -> int:
         return self.elsewhere(term).count(None)
 
     def bits(self, sketch: Sketch) -> int:
         self.spend(25)
-        return self.realiser.realise(self.problem.sort, sketch)[0]
+        return self.writer.write(self.problem.sort, sketch)[0]
 
     def are_pieces(self, texts: Sequence[str]) -> bool:
         return all(text in out.pieces for text, out in zip(texts, self.outputs, strict=True))
@@ -107,11 +107,13 @@ class Examples:
                     return separator
         return None
 
-    def parts_of(self, cells: Term, markers: Sequence[str], *operators: str) -> Iterator[Term]:
+    def parts_of(
+        self, cells: Evaluated, markers: Sequence[str], *operators: str
+    ) -> Iterator[Evaluated]:
         """What each of the text operators cuts out at the first of each marker in the cells."""
         for marker in markers:
             if all(marker in cell for cell in cells.values):
-                pattern = Term(
+                pattern = Evaluated(
                     ("literal_pattern", marker), (re.escape(marker),) * len(cells.values)
                 )
                 yield from filter(None, (self.then(cells, name, pattern, 0) for name in operators))

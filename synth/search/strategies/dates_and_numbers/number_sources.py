@@ -8,7 +8,7 @@ from synth.operators.numerals.reading import numeral_pattern, parse_number
 from synth.search.shapes import row_shape
 from synth.search.strategies.dates_and_numbers.date_sources import Readings, settled
 from synth.search.strategies.dates_and_numbers.examples import Examples
-from synth.search.strategies.dates_and_numbers.sketches import Term
+from synth.search.strategies.dates_and_numbers.sketches import Evaluated
 
 MOST_IN_A_CELL = 8
 MOST_SOURCES = 24
@@ -28,13 +28,13 @@ def number_sources(examples: Examples) -> list[Readings]:
 
 def distinct(examples: Examples, readings: Readings) -> Readings:
     """One reading for each behaviour on the unlabelled rows."""
-    kept: dict[object, Term] = {}
+    kept: dict[object, Evaluated] = {}
     for term in readings:
         kept.setdefault(examples.elsewhere(term) if len(readings) > 1 else (), term)
     return list(kept.values())
 
 
-def combinations(examples: Examples, sources: Sequence[Readings]) -> Iterator[Term]:
+def combinations(examples: Examples, sources: Sequence[Readings]) -> Iterator[Evaluated]:
     """Any two numbers' sum, difference, product, quotient and relative change; the sum of all."""
     plain = [r[0] for r in sources if r[0].sketch[0] != "parse_duration"][:MOST_OPERANDS]
     for (i, left), (j, right) in permutations(enumerate(plain), 2):
@@ -44,13 +44,13 @@ def combinations(examples: Examples, sources: Sequence[Readings]) -> Iterator[Te
         if (gain := examples.then(right, "subtract", left)) and i < j:
             yield from filter(None, [examples.then(gain, "divide", left)])
     if len(plain) > 2:
-        total: Term | None = plain[0]
+        total: Evaluated | None = plain[0]
         for term in plain[1:]:
             total = total and examples.then(total, "add", term)
         yield from filter(None, [total])
 
 
-def elapsed(examples: Examples, dates: Sequence[Readings]) -> Iterator[Term]:
+def elapsed(examples: Examples, dates: Sequence[Readings]) -> Iterator[Evaluated]:
     """The time from one of the inputs' dates to another."""
     for starts, ends in permutations(dates[:MOST_DATES], 2):
         first, second = starts[0], ends[0]
@@ -73,13 +73,13 @@ def date_parts(examples: Examples, dates: Sequence[Readings]) -> Iterator[Readin
                 yield [part]
 
 
-def _has_garbled(examples: Examples, cells: Term) -> bool:
+def _has_garbled(examples: Examples, cells: Evaluated) -> bool:
     """Whether some row has digits but no number, so that `numeral_at` would read a fragment."""
     others = filter(None, examples.elsewhere(cells))
     return any(parse_number(cell) is None and re.search("[0-9]", cell) for cell in others)
 
 
-def _readings(examples: Examples, cells: Term) -> Iterator[Term]:
+def _readings(examples: Examples, cells: Evaluated) -> Iterator[Evaluated]:
     first = cells.values[0]
     numerals = list(numeral_pattern(".").finditer(first))[:MOST_IN_A_CELL]
     everywhere = "\n".join([*cells.values, *filter(None, examples.elsewhere(cells))])

@@ -24,7 +24,7 @@ from synth.search.strategies.dates_and_numbers.number_changes import NumberChang
 from synth.search.strategies.dates_and_numbers.number_formats import Target
 from synth.search.strategies.dates_and_numbers.number_sources import CLOCK_UNITS, distinct
 from synth.search.strategies.dates_and_numbers.proposals import Proposals
-from synth.search.strategies.dates_and_numbers.sketches import Change, Term, applied
+from synth.search.strategies.dates_and_numbers.sketches import Change, Evaluated, applied
 
 CHANGES_WORK = 25  # of suggesting changes, for each example
 LARGEST = 10**18
@@ -63,7 +63,7 @@ class NumberPieces:
         self._write_durations(readings)
         yield
 
-    def from_calculation(self, term: Term) -> None:
+    def from_calculation(self, term: Evaluated) -> None:
         """The result of arithmetic is only scaled, and rounded by its format."""
         for goal in (goal for goal in self.goals if not goal.is_copied):
             self.examples.spend(15 * len(term.values))
@@ -96,7 +96,7 @@ class NumberPieces:
                     if change[-1:] == (("multiply", 100),):
                         self._try(readings, (*change[:-1], ("format_number", layout + "%")))
 
-    def _fitting_formats(self, term: Term, goal: Goal) -> dict[str, Texts]:
+    def _fitting_formats(self, term: Evaluated, goal: Goal) -> dict[str, Texts]:
         """Whole numbers that needed no rounding are no reason to round others."""
         if max(goal.target.places) or term.values != goal.target.values:
             return goal.formats
@@ -150,7 +150,7 @@ class NumberPieces:
                 for layout in self._duration_formats(readings[0], unit, letters):
                     self._try(readings, (("format_duration", unit, layout),))
 
-    def _duration_formats(self, term: Term, unit: str, letters: str) -> Iterator[str]:
+    def _duration_formats(self, term: Evaluated, unit: str, letters: str) -> Iterator[str]:
         """Those with just these fields, in this order."""
         outputs = self.examples.outputs
         written = self.examples.then(term, "format_duration", unit, " ".join(letters))

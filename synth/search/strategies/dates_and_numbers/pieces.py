@@ -28,7 +28,7 @@ def pieces(problem: Problem) -> Iterator[Program | None]:
     for stage in _stages(examples, proposals):
         yield from stage
         for sketch in proposals.take():
-            yield examples.realiser.realise(problem.sort, sketch)[1]
+            yield examples.writer.write(problem.sort, sketch)[1]
         if proposals.explains_all:
             return
 

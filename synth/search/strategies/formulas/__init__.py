@@ -2,14 +2,18 @@
 
 Shapes are found in floating point, on a `Sample` of the rows; the driver judges them exactly.
 
-    vocabularies ─► regression ─► constants ─► pieces ─► covering ─► joining
+    libraries ─► regression ─► constants ─► pieces ─► covering ─► joining
     (terms)         (which few)   (shortest)   (+rounding) (several)  (max, min, if)
 
-`congruences` solves check digits and other remainders, which no regression can see.
+`congruences` solves check digits and other remainders, which no regression can see, and
+`residues` polynomials in a user's modular arithmetic.
 """
 
 from synth.language.types import Type
+from synth.operators.roles import Role
 from synth.search.problem import Problem, Strategy
+
+RING = (Role.MODULAR_SUM, Role.MODULAR_PRODUCT)
 
 
 def _is_numeric(problem: Problem) -> bool:
@@ -21,4 +25,14 @@ def _has_scalars(problem: Problem) -> bool:
     return len(problem.columns(Type.LIST)) < len(problem.grammar.columns.names)
 
 
-STRATEGIES: tuple[Strategy, ...] = (Strategy(f"{__name__}.search:formulas", _is_numeric, share=4),)
+def _has_a_ring(problem: Problem) -> bool:
+    first = [c for role in RING for c in problem.semantics.playing(problem.sort, role)[:1]]
+    moduli = {problem.semantics.operators[choice.production].modulus for choice in first}
+    is_closed = [choice.slots for choice in first] == [(problem.sort, problem.sort)] * 2
+    return is_closed and len(moduli) == 1 and 0 not in moduli
+
+
+STRATEGIES: tuple[Strategy, ...] = (
+    Strategy(f"{__name__}.search:formulas", _is_numeric, share=4),
+    Strategy(f"{__name__}.residues:polynomial", _has_a_ring, share=20),
+)

@@ -13,8 +13,8 @@ from synth.search.strategies.formulas.floats import Array
 from synth.search.strategies.formulas.formula import Formula, constant, excess
 from synth.search.strategies.formulas.literals import decimals
 from synth.search.strategies.formulas.pieces import Fitter, Piece, Request, constant_piece
-from synth.search.strategies.formulas.polynomials import UNIT, Term, collected, scaled
-from synth.search.strategies.formulas.regression import Vocabulary
+from synth.search.strategies.formulas.polynomials import UNIT, Monomial, collected, scaled
+from synth.search.strategies.formulas.regression import Library
 from synth.search.strategies.formulas.sample import CASE_BITS, Sample, nearly_all
 
 MOST_PIECES = 12
@@ -31,14 +31,14 @@ class Covering:
         self.sample = sample
         self.keys = [sample.goal, *map(sample.values, keys)]
         self.pieces: dict[Piece, tuple[float, Array]] = {}  # with their bits, and where right
-        self._searched: set[tuple[Fitter, Vocabulary, bytes]] = set()
+        self._searched: set[tuple[Fitter, Library, bytes]] = set()
 
     def add(self, piece: Piece) -> None:
         formula = piece.formula
         self.pieces[piece] = self.sample.writer.bits(formula), self.sample.right(formula)
 
     def cover(
-        self, fitter: Fitter, vocabulary: Vocabulary, work: float
+        self, fitter: Fitter, library: Library, work: float
     ) -> Generator[None, None, list[Piece]]:
         """Pieces that explain the most rows, one by one, looking for new ones while work lasts."""
         sample, chosen = self.sample, self._limits()
@@ -54,10 +54,10 @@ class Covering:
             for tried, window in enumerate(islice(self._windows(rows), MOST_WINDOWS)):
                 if sample.work >= end or self._is_evident(self._best(left)[1], left, tried):
                     break
-                if (key := (fitter, vocabulary, np.sort(window).tobytes())) not in self._searched:
+                if (key := (fitter, library, np.sort(window).tobytes())) not in self._searched:
                     self._searched.add(key)
                     longest, worth = LONGEST[sample.problem.noisy], partial(self._worth, left)
-                    for found in fitter.fit(vocabulary, Request(window, left, longest, worth)):
+                    for found in fitter.fit(library, Request(window, left, longest, worth)):
                         if found is not None:
                             self.add(found)
                         yield None
@@ -125,7 +125,7 @@ class Covering:
                 yield from (sample.draw(end, WINDOW) for end in (ordered[:count], ordered[-count:]))
 
 
-def hinges(pieces: Sequence[Piece]) -> Iterator[Term]:
+def hinges(pieces: Sequence[Piece]) -> Iterator[Monomial]:
     """Terms that turn one piece into another where the two cross, as a tier of a tariff does."""
     for position, first in enumerate(pieces):
         for second in pieces[:position]:
@@ -141,4 +141,4 @@ def hinges(pieces: Sequence[Piece]) -> Iterator[Term]:
             for error in KNOT_ERRORS:
                 margin = abs(crossing) * error
                 for _, knot in islice(decimals(crossing - margin, crossing + margin), 1):
-                    yield Term((*lower.factors, excess(amount, constant(knot))), lower.divisors)
+                    yield Monomial((*lower.factors, excess(amount, constant(knot))), lower.divisors)

@@ -15,14 +15,14 @@ from synth.search.strategies.formulas.grids import Grid
 from synth.search.strategies.formulas.polynomials import (
     UNIT,
     Factoriser,
+    Monomial,
     Polynomial,
-    Term,
     collected,
     scaled,
 )
 from synth.search.strategies.formulas.regression import (
+    Library,
     Support,
-    Vocabulary,
     grown,
     supports,
     term_values,
@@ -76,15 +76,15 @@ class Fitter:
         self._tolerance = float(sample.problem.tolerance or 0)
         self._radius = max(self.step / 2, self._tolerance, self._fuzz)
         self._factoriser = Factoriser(sample)
-        self._solved: dict[tuple[tuple[Term, ...], bytes], Piece | None] = {}
+        self._solved: dict[tuple[tuple[Monomial, ...], bytes], Piece | None] = {}
 
-    def fit(self, vocabulary: Vocabulary, request: Request) -> Iterator[Piece | None]:
+    def fit(self, library: Library, request: Request) -> Iterator[Piece | None]:
         """Pieces that suit the window, shortest first, each tuned on all the rows that agree."""
         sample, window = self.sample, request.window
-        if not vocabulary.terms:
+        if not library.terms:
             return
         longest = min(request.longest, len(window) - 2 * sample.problem.noisy)
-        levels = supports(sample, vocabulary, window, self.goal, self._radius, longest)
+        levels = supports(sample, library, window, self.goal, self._radius, longest)
         end = sample.work + FIT_WORK
         for length, found in enumerate(levels, start=1):
             yield None
@@ -194,6 +194,6 @@ class Fitter:
             yield Piece(whole, write(whole), (f"{mode}_multiple", constant(step)))
         for moved in dict.fromkeys((0, 1, math.floor(dict(polynomial).get(UNIT, 0)))):
             count = write(collected([*polynomial, (UNIT, Fraction(-moved))]))
-            term = Term((apply(f"{mode}_whole", count),))
+            term = Monomial((apply(f"{mode}_whole", count),))
             outer = collected([(term, step), (UNIT, offset + moved * step)])
             yield Piece(outer, write(outer))

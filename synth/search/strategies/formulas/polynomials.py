@@ -25,7 +25,7 @@ PER_CENT_AND_MILLE = (Fraction(1, 100), Fraction(1, 1000))  # people divide for 
 FEW_TERMS = 4  # up to here, every way of factoring is tried
 
 
-class Term(NamedTuple):
+class Monomial(NamedTuple):
     """A product over a product. A test among the factors counts as 1 where it holds, else 0."""
 
     factors: tuple[Formula, ...] = ()
@@ -37,17 +37,17 @@ class Term(NamedTuple):
         numbers = (factor for factor in self.factors if factor.operator not in TESTS)
         return over(reduce(times, numbers, ONE), reduce(times, self.divisors, ONE))
 
-    def without(self, factor: Formula) -> "Term":
-        return Term(_without(self.factors, factor), self.divisors)
+    def without(self, factor: Formula) -> "Monomial":
+        return Monomial(_without(self.factors, factor), self.divisors)
 
 
-UNIT = Term()
-Polynomial: TypeAlias = tuple[tuple[Term, Fraction], ...]
+UNIT = Monomial()
+Polynomial: TypeAlias = tuple[tuple[Monomial, Fraction], ...]
 
 
-def collected(parts: list[tuple[Term, Fraction]]) -> Polynomial:
+def collected(parts: list[tuple[Monomial, Fraction]]) -> Polynomial:
     """Like terms added up, zeros dropped, and the constant last."""
-    sums: dict[Term, Fraction] = {}
+    sums: dict[Monomial, Fraction] = {}
     for term, coefficient in parts:
         sums[term] = sums[term] + coefficient if term in sums else coefficient
     return tuple(sorted(((t, c) for t, c in sums.items() if c), key=lambda part: part[0] == UNIT))
@@ -109,7 +109,7 @@ class Factoriser:
             others = tuple(part for part in polynomial if divisor not in part[0].divisors)
             if len(polynomial) - len(others) > 1:
                 inside = [
-                    (Term(term.factors, _without(term.divisors, divisor)), coefficient)
+                    (Monomial(term.factors, _without(term.divisors, divisor)), coefficient)
                     for term, coefficient in polynomial
                     if divisor in term.divisors
                 ]
@@ -151,11 +151,11 @@ def _without(factors: tuple[Formula, ...], factor: Formula) -> tuple[Formula, ..
     return factors[:position] + factors[position + 1 :]
 
 
-def _asks_about(term: Term, test: Formula) -> bool:
+def _asks_about(term: Monomial, test: Formula) -> bool:
     return test in term.factors or _excludes(term, test)
 
 
-def _excludes(term: Term, test: Formula) -> bool:
+def _excludes(term: Monomial, test: Formula) -> bool:
     """Whether the term is 0 wherever the test holds, as it wants another value of that column."""
     return test.operator == "equal" and any(
         factor.operator == "equal" and factor != test and factor.arguments[0] == test.arguments[0]

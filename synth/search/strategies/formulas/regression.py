@@ -1,4 +1,4 @@
-"""Which few terms of a vocabulary add up to the goal, on a few rows and then on as many as can."""
+"""Which few terms of a library add up to the goal, on a few rows and then on as many as can."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -9,7 +9,7 @@ import numpy as np
 
 from synth.search.strategies.formulas.floats import Array
 from synth.search.strategies.formulas.formula import TESTS, Formula
-from synth.search.strategies.formulas.polynomials import Term
+from synth.search.strategies.formulas.polynomials import Monomial
 from synth.search.strategies.formulas.sample import Sample
 
 TERM_BITS = 8  # a sign and a coefficient, roughly
@@ -22,10 +22,10 @@ GROWTH_ROUNDS = 5
 NEARBY = 3.5  # radii
 
 
-class Vocabulary:
+class Library:
     """The terms that the grammar can write, ready to be evaluated on any rows."""
 
-    def __init__(self, sample: Sample, terms: Iterable[Term]) -> None:
+    def __init__(self, sample: Sample, terms: Iterable[Monomial]) -> None:
         positions: dict[tuple[Formula, bool], int] = {}
         columns, prices, self.terms, indices = [np.ones(sample.size)], [0.0], [], []
         for term in dict.fromkeys(terms):
@@ -54,13 +54,13 @@ def _factor_bits(sample: Sample, factor: Formula) -> float:
     return FACTOR_BITS + (writer.test_bits if factor.operator in TESTS else writer.bits)(factor)
 
 
-def term_values(sample: Sample, term: Term) -> Array:
+def term_values(sample: Sample, term: Monomial) -> Array:
     product = reduce(np.multiply, map(sample.values, term.factors), np.ones(sample.size))
     return np.asarray(reduce(np.divide, map(sample.values, term.divisors), product))
 
 
 class Support(NamedTuple):
-    terms: tuple[Term, ...]
+    terms: tuple[Monomial, ...]
     rows: Array  # on which some sum of the terms is near the goal
     least_bits: float  # about the least that the terms take to write, with no constants
 
@@ -76,16 +76,16 @@ class _Beam(NamedTuple):
 
 
 def supports(
-    sample: Sample, vocabulary: Vocabulary, rows: Array, goal: Array, radius: float, longest: int
+    sample: Sample, library: Library, rows: Array, goal: Array, radius: float, longest: int
 ) -> Iterator[list[Support]]:
     """For one term, two and so on: the best sets of terms that fit these rows within the radius.
 
     A beam search. Under noise a row may be set aside, as if by a term that is 1 on it alone.
     """
-    matrix, size = vocabulary.on(rows), len(rows)
+    matrix, size = library.on(rows), len(rows)
     lengths = np.sqrt((matrix**2).sum(axis=1))
-    usable = np.flatnonzero((lengths > 0) & (lengths + vocabulary.bits < math.inf))
-    matrix, bits = matrix[usable] / lengths[usable, None], vocabulary.bits[usable]
+    usable = np.flatnonzero((lengths > 0) & (lengths + library.bits < math.inf))
+    matrix, bits = matrix[usable] / lengths[usable, None], library.bits[usable]
     if sample.problem.noisy:
         matrix, bits = np.vstack([matrix, np.eye(size)]), np.append(bits, [STRAY_BITS] * size)
     sample.spend(20, 12 * matrix.size)
@@ -102,7 +102,7 @@ def supports(
         fitting = (beam.residual**2).sum(axis=1) <= limit
         found = []
         for chosen, total in zip(beam.members[fitting].tolist(), beam.bits[fitting], strict=True):
-            terms = tuple(vocabulary.terms[usable[i]] for i in chosen if i < len(usable))
+            terms = tuple(library.terms[usable[i]] for i in chosen if i < len(usable))
             strays = [i - len(usable) for i in chosen if i >= len(usable)]
             if terms:
                 kept = np.delete(rows, strays) if strays else rows

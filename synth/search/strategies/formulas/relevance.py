@@ -4,9 +4,9 @@ import numpy as np
 
 from synth.search.strategies.formulas.floats import Array
 from synth.search.strategies.formulas.formula import Formula
-from synth.search.strategies.formulas.regression import Vocabulary
+from synth.search.strategies.formulas.libraries import FOCUS, PAIRED, linear, pairs
+from synth.search.strategies.formulas.regression import Library
 from synth.search.strategies.formulas.sample import GLANCE, Sample
-from synth.search.strategies.formulas.vocabularies import FOCUS, PAIRED, linear, pairs
 
 MOST_VARIABLES = 48  # whose products are considered
 TELLING_ROWS = 80  # with fewer, a trend may not show
@@ -38,9 +38,9 @@ def by_relevance(sample: Sample) -> list[Formula]:
     variables = sample.variables
     if len(variables) <= FOCUS or sample.size < 2 * FOCUS:
         return variables
-    vocabulary = Vocabulary(sample, [*linear(variables), *pairs(variables[:MOST_VARIABLES])])
+    library = Library(sample, [*linear(variables), *pairs(variables[:MOST_VARIABLES])])
     rows = np.arange(min(sample.size, GLANCE))
-    matrix, goal = np.nan_to_num(vocabulary.on(rows), posinf=0, neginf=0), sample.goal[rows]
+    matrix, goal = np.nan_to_num(library.on(rows), posinf=0, neginf=0), sample.goal[rows]
     chosen, kept = [0], rows
     for _ in range(min(PAIRED, len(rows) // 3)):
         sample.spend(40, 8 * matrix.size)
@@ -52,9 +52,7 @@ def by_relevance(sample: Sample) -> list[Formula]:
         novelty = lengths * (1 + 1e-9) - ((candidates @ basis) ** 2).sum(axis=1)
         residual = goal[kept] - basis @ (basis.T @ goal[kept])
         left = residual @ residual - np.nan_to_num((candidates @ residual) ** 2 / novelty)
-        scores = len(kept) / 2 * np.log2(np.fmax(left, 1e-12)) + vocabulary.bits
+        scores = len(kept) / 2 * np.log2(np.fmax(left, 1e-12)) + library.bits
         chosen.append(int(scores.argmin()))
-    taken = [
-        v for i in chosen for v in (*vocabulary.terms[i].factors, *vocabulary.terms[i].divisors)
-    ]
+    taken = [v for i in chosen for v in (*library.terms[i].factors, *library.terms[i].divisors)]
     return list(dict.fromkeys([*taken, *variables]))

@@ -9,7 +9,7 @@ import numpy as np
 from synth.language.program import Program
 from synth.search.budget import SECOND
 from synth.search.problem import Problem
-from synth.search.strategies.formulas import vocabularies
+from synth.search.strategies.formulas import libraries
 from synth.search.strategies.formulas.congruences import congruences, with_check_digits
 from synth.search.strategies.formulas.covering import Covering, hinges
 from synth.search.strategies.formulas.floats import Array
@@ -17,12 +17,12 @@ from synth.search.strategies.formulas.formula import Formula
 from synth.search.strategies.formulas.grids import grids
 from synth.search.strategies.formulas.joining import joined
 from synth.search.strategies.formulas.pieces import FEW_ROWS, Fitter, Piece, Request
-from synth.search.strategies.formulas.polynomials import UNIT, Term
-from synth.search.strategies.formulas.regression import Vocabulary
+from synth.search.strategies.formulas.polynomials import UNIT, Monomial
+from synth.search.strategies.formulas.regression import Library
 from synth.search.strategies.formulas.relevance import by_relevance, has_trend
 from synth.search.strategies.formulas.sample import Sample, distinct, nearly_all
 
-Terms: TypeAlias = Callable[[Sample, Sequence[Formula]], Iterator[Term]]
+Terms: TypeAlias = Callable[[Sample, Sequence[Formula]], Iterator[Monomial]]
 Stream: TypeAlias = Iterator[Formula | None]
 
 KEYS = 4  # variables along which pieces are sought
@@ -74,37 +74,37 @@ class _Search:
     def formulas(self) -> Stream:
         if len(self.ranked) > 2:  # among products, a plain sum of many columns is easily lost
             yield from self._whole(
-                Vocabulary(self.sample, vocabularies.linear(self.sample.variables)), MEDIUM
+                Library(self.sample, libraries.linear(self.sample.variables)), MEDIUM
             )
             if self._is_settled:
                 return
-        plain = self._vocabulary(vocabularies.products)
+        plain = self._library(libraries.products)
         yield from self._whole(plain, SMALL, MEDIUM)
         if self._is_settled:
             return
         if not self._is_close:
             yield from congruences(self.sample)
             if self._is_close or not has_trend(self.sample):
-                yield from self._whole(self._vocabulary(vocabularies.steps), MEDIUM)
+                yield from self._whole(self._library(libraries.steps), MEDIUM)
                 return
         yield from self._piecewise(plain, COVERING_WORK)
         yield from self._beyond(plain)
 
-    def _beyond(self, plain: Vocabulary) -> Stream:
+    def _beyond(self, plain: Library) -> Stream:
         """Rarer terms: alone, as they may be shorter than pieces; then among the pieces."""
-        flags = self._vocabulary(vocabularies.flags)
+        flags = self._library(libraries.flags)
         yield from self._whole(flags, *self._windows)
-        steps = self._vocabulary(vocabularies.steps)
+        steps = self._library(libraries.steps)
         yield from self._whole(steps, *self._windows)
-        yield from self._whole(self._vocabulary(vocabularies.ratios), *self._windows)
-        yield from self._whole(self._vocabulary(vocabularies.tiers), *self._windows, joinable=False)
+        yield from self._whole(self._library(libraries.ratios), *self._windows)
+        yield from self._whole(self._library(libraries.tiers), *self._windows, joinable=False)
         if not self._is_settled:
             yield from self._piecewise(plain, COVERING_WORK)
         if not self._is_close and self.sample.size >= FEW_ROWS:
             yield from self._whole(plain, LARGE, SMALL)
-            yield from self._whole(self._vocabulary(vocabularies.subtotals), LARGE, MEDIUM)
-            for vocabulary in (flags, steps):
-                yield from self._piecewise(vocabulary, COVERING_WORK / 2)
+            yield from self._whole(self._library(libraries.subtotals), LARGE, MEDIUM)
+            for library in (flags, steps):
+                yield from self._piecewise(library, COVERING_WORK / 2)
 
     @property
     def _is_settled(self) -> bool:
@@ -118,10 +118,10 @@ class _Search:
     def _windows(self) -> tuple[int, ...]:
         return (MEDIUM,) if self._is_close else (MEDIUM, SMALL)
 
-    def _vocabulary(self, terms: Terms) -> Vocabulary:
-        return Vocabulary(self.sample, terms(self.sample, self.ranked))
+    def _library(self, terms: Terms) -> Library:
+        return Library(self.sample, terms(self.sample, self.ranked))
 
-    def _whole(self, vocabulary: Vocabulary, *windows: int, joinable: bool = True) -> Stream:
+    def _whole(self, library: Library, *windows: int, joinable: bool = True) -> Stream:
         """Single pieces, found on windows of these sizes until one explains nearly every row.
 
         A piece with tiers of its own is not `joinable`: more tests would only patch its knots.
@@ -130,7 +130,7 @@ class _Search:
         for size in windows:
             window, widest = sample.draw(np.arange(sample.size), size), np.zeros(0, dtype=int)
             for is_retry in (False, True):
-                for piece in self._pieces(vocabulary, window):
+                for piece in self._pieces(library, window):
                     if piece is not None:
                         widest = max(widest, np.flatnonzero(sample.right(piece.formula)), key=len)
                         if joinable:
@@ -143,12 +143,12 @@ class _Search:
             if is_wide or size >= sample.size:
                 return
 
-    def _pieces(self, vocabulary: Vocabulary, window: Array) -> Iterator[Piece | None]:
+    def _pieces(self, library: Library, window: Array) -> Iterator[Piece | None]:
         everywhere = np.ones(self.sample.size, dtype=bool)
         request = Request(window, everywhere, max(6, 4 + len(window) // 6), self._worth)
         for fitter in self.fitters:
             before = self.sample.best_cost
-            yield from fitter.fit(vocabulary, request)
+            yield from fitter.fit(library, request)
             if self._is_close and self.sample.best_cost < before:
                 return
 
@@ -158,16 +158,16 @@ class _Search:
         is_wide = 4 * len(rows) >= sample.size and nearly_all(len(rows), sample.explained)
         return is_wide * (len(rows) * sample.row_bits + LISTING_BITS)
 
-    def _piecewise(self, vocabulary: Vocabulary, work: float) -> Stream:
+    def _piecewise(self, library: Library, work: float) -> Stream:
         """Several pieces joined, and the same tiers as a sum of hinges."""
         sample = self.sample
         for fitter in self.fitters:
-            pieces = yield from self.covering.cover(fitter, vocabulary, work / len(self.fitters))
+            pieces = yield from self.covering.cover(fitter, library, work / len(self.fitters))
             if not 1 < len(pieces) <= max(2, (sample.size + 1) // 2):
                 continue
             yield from joined(sample, pieces, self.ranked)
             if bends := list(hinges(pieces)):
                 terms = [UNIT, *(term for piece in pieces for term, _ in piece.polynomial), *bends]
-                yield from self._whole(Vocabulary(sample, terms), LARGE, MEDIUM, joinable=False)
+                yield from self._whole(Library(sample, terms), LARGE, MEDIUM, joinable=False)
             if self._is_close:
                 return

@@ -1,11 +1,14 @@
 """Formulas as programs of whatever grammar the problem has."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
-from synth.language.program import Node, Program
+from synth.language.grammar import NEVER
+from synth.language.program import Program
 from synth.language.types import Type
 from synth.search.problem import Problem
+from synth.search.sketches import Leaf, SketchWriter
 from synth.search.strategies.formulas.formula import (
     COLUMN,
     CONSTANT,
@@ -18,7 +21,6 @@ from synth.search.strategies.formulas.formula import (
     negated,
 )
 
-UNWRITTEN = (math.inf, None)
 MIRRORED = {"at_least": "at_most", "greater": "less"}
 WHOLE = {"round_places": "round_whole", "floor_places": "floor_whole", "ceil_places": "ceil_whole"}
 NUMERIC = (Type.INT, Type.NUMBER, Type.ANY)
@@ -28,27 +30,22 @@ TERMINALS = {  # whether a leaf's terminal is a column, and the types that it ma
     CONSTANT: (False, NUMERIC),
     LABEL: (False, (Type.TEXT,)),
 }
-NODE_WORK = 9
 
 
-class Writer:
+class Writer(SketchWriter[Formula]):
     def __init__(self, problem: Problem) -> None:
-        self._problem = problem
-        self._written: dict[tuple[Formula, str], tuple[float, Node]] = {}
-        self._choices = {
-            (sort, name): problem.semantics.choices(sort, name)
-            for sort in problem.grammar.below(problem.sort)
-            for name in problem.semantics.offered(sort)
-        }
+        super().__init__(problem.semantics, problem.budget.spend)
+        self._sort = problem.sort
 
     def program(self, formula: Formula) -> Program | None:
         """None where the grammar has no way to say it."""
-        program: Program | None = self._write(formula, self._problem.sort)[1]
+        program: Program | None = self.write(self._sort, formula).node
         return program
 
     def bits(self, formula: Formula) -> float:
         """Infinite where the grammar has no way to say it."""
-        return self._write(formula, self._problem.sort)[0]
+        bits = self.write(self._sort, formula).bits
+        return bits if bits < NEVER else math.inf
 
     def test_bits(self, test: Formula) -> float:
         """The bits of a choice by this test, less those of its branches."""
@@ -58,39 +55,13 @@ class Writer:
     def shortest(self, formulas: Iterable[Formula]) -> Formula:
         return min(formulas, key=self.bits)
 
-    def _write(self, formula: Formula, slot: str) -> tuple[float, Node]:
-        found = self._written.get((formula, slot))
-        if found is None:
-            self._problem.budget.spend(NODE_WORK)
-            if slot in self._problem.grammar.terminals:
-                found = self._literal(formula, slot)
-            else:
-                ways = (way for same in _spellings(formula) for way in self._ways(same, slot))
-                found = min(ways, key=lambda way: way[0], default=UNWRITTEN)
-            self._written[formula, slot] = found
-        return found
+    def leaf(self, sketch: Formula) -> Leaf | None:
+        kind = TERMINALS.get(sketch.operator)
+        return kind and Leaf(sketch.arguments[0], *kind)
 
-    def _ways(self, formula: Formula, sort: str) -> Iterator[tuple[float, Node]]:
-        is_leaf = formula.operator in LEAVES
-        name, arguments = ("leaf", (formula,)) if is_leaf else formula
-        for choice in self._choices.get((sort, name), ()):
-            parts = list(map(self._write, arguments, choice.slots))
-            bits = choice.bits + sum(part[0] for part in parts)
-            if bits < math.inf:
-                yield bits, choice(*(part[1] for part in parts))
-
-    def _literal(self, formula: Formula, slot: str) -> tuple[float, Node]:
-        terminal = self._problem.grammar.terminals[slot]
-        if formula.operator not in LEAVES:
-            return UNWRITTEN
-        is_column, types = TERMINALS[formula.operator]
-        if terminal.is_column != is_column or terminal.type not in types:
-            return UNWRITTEN
-        value = formula.arguments[0]
-        try:
-            return terminal.code.bits(value), value
-        except ValueError:
-            return UNWRITTEN
+    def calls(self, sketch: Formula) -> Iterator[tuple[str, Sequence[Any]]]:
+        for same in _spellings(sketch):
+            yield ("leaf", (same,)) if same.operator in LEAVES else same
 
 
 def _spellings(formula: Formula) -> Iterator[Formula]:

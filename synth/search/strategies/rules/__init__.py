@@ -1,8 +1,8 @@
 """Learners for classes of rules.
 
-`learner` runs the course. A `vocabulary` holds tests on `features` as `rowsets`, with literals
-from `cuts`; `halfspaces` and `counts` add to it. `terms` joins tests into conjunctions, `covering`
-joins those into `decision_lists`, and `sketches` writes the result in the grammar at hand.
+`learner` runs the course. `predicates` holds tests on `features` as `rowsets`, with literals from
+`cuts`; `halfspaces` and `counts` add to it. `conjunctions` joins tests, `covering` joins those
+into `decision_lists`, and `sketches` writes the result in the grammar at hand.
 `direct` solves the classes that are a single literal.
 """
 

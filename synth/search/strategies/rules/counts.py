@@ -7,9 +7,9 @@ from random import Random
 
 from synth.language.grammar import NEVER
 from synth.search.strategies.rules.features import Category, Context, Quantity, Steps, Test
-from synth.search.strategies.rules.rowsets import Rows, Wish, flags_of, rows_where
+from synth.search.strategies.rules.predicates import Predicates
+from synth.search.strategies.rules.rowsets import Labelling, Rows, flags_of, rows_where
 from synth.search.strategies.rules.sketches import Sketch, listed, literal
-from synth.search.strategies.rules.vocabulary import Vocabulary
 
 MOST_COUNTED = 12
 MOST_CANDIDATES = 300
@@ -19,12 +19,12 @@ PARITY_DRAWS = 30
 
 
 class Counting:
-    """Searches for tests whose count tells the most about a wish."""
+    """Searches for tests whose count tells the most about a labelling."""
 
-    def __init__(self, vocabulary: Vocabulary, wish: Wish) -> None:
-        self.context: Context = vocabulary.context
-        self.vocabulary, self.wish = vocabulary, wish
-        self.candidates = [t for t in vocabulary.plain[:MOST_CANDIDATES] if t.bits[0] < NEVER]
+    def __init__(self, predicates: Predicates, labelling: Labelling) -> None:
+        self.context: Context = predicates.context
+        self.predicates, self.labelling = predicates, labelling
+        self.candidates = [t for t in predicates.plain[:MOST_CANDIDATES] if t.bits[0] < NEVER]
         self._spread = [n and n * log2(n) for n in range(self.context.size + 1)]
 
     def tests(self) -> Steps[list[Test]]:
@@ -45,12 +45,12 @@ class Counting:
         """Nothing, and each question that could be asked of several columns alike."""
         yield []
         alike = defaultdict(list)
-        for category in self.vocabulary.categories:
+        for category in self.predicates.categories:
             for value in category.groups:
                 alike[value].append(category)
         widest = sorted(alike, key=lambda value: -len(alike[value]))[:3]
         groups = [[category.among([value]) for category in alike[value]] for value in widest]
-        for tests in [self.vocabulary.flags] if len(self.vocabulary.flags) > 2 else groups:
+        for tests in [self.predicates.flags] if len(self.predicates.flags) > 2 else groups:
             if 2 < len(tests) <= 2 * MOST_COUNTED and all(t.bits[0] < NEVER for t in tests):
                 yield list(tests)
 
@@ -89,10 +89,10 @@ class Counting:
         return levels
 
     def _cost(self, tests: Sequence[Test]) -> float:
-        """The entropy of the wish given the count, and a charge for the tests."""
+        """The entropy of the labelling given the count, and a charge for the tests."""
         spread, cost = self._spread, BITS_WEIGHT * sum(test.bits[0] for test in tests)
         for level in self._levels(tests):
-            p, n = (side.bit_count() for side in self.wish.within(level))
+            p, n = (side.bit_count() for side in self.labelling.within(level))
             cost += spread[p + n] - spread[p] - spread[n]
         return round(cost, 6)  # so that the order of the tests cannot seem to matter
 
@@ -104,7 +104,7 @@ class Counting:
         risen: list[tuple[int, int]] = [(0, 0)] * len(options)  # from the level below
         for level in [*self._levels(tests), 0]:
             self.context.spend(len(options) * (0.4 + 2 * self.context.count_work))
-            holds, fails = self.wish.within(level)
+            holds, fails = self.labelling.within(level)
             p, n = holds.bit_count(), fails.bit_count()
             rising = [((holds & mask).bit_count(), (fails & mask).bit_count()) for mask in masks]
             costs = [
@@ -124,27 +124,27 @@ class Counting:
             holds = fails = 0
             for count, level in enumerate(self._levels(rest)):
                 if says[count] != says[count + 1]:
-                    up, down = self.wish.within(level)[:: 1 if says[count + 1] else -1]
+                    up, down = self.labelling.within(level)[:: 1 if says[count + 1] else -1]
                     holds, fails = holds | up, fails | down
-            part = Wish(holds, fails)
+            part = Labelling(holds, fails)
             if best := self.context.cheapest(test.feature.fit(part), part):
                 tests = [*rest[:position], best, *rest[position:]]
         return [test for test in tests if not test.rough]
 
     def _is_wanted(self, level: Rows) -> bool:
-        holds, fails = self.wish.within(level)
+        holds, fails = self.labelling.within(level)
         return holds.bit_count() > fails.bit_count()
 
     def _comparisons(self, tests: Sequence[Test]) -> list[Test]:
         if len(tests) < 2:
             return []
         context = self.context
-        counted = sorted((test.sketches[0] for test in tests), key=self.vocabulary.order)
+        counted = sorted((test.sketches[0] for test in tests), key=self.predicates.order)
         sketch: Sketch = "count_true", listed(counted)
         context.spend(context.size * 0.1 * len(tests))
         counts = list(map(sum, zip(*(flags_of(t.rows, context.size) for t in tests), strict=True)))
         quantity = Quantity(context, sketch, counts)
-        found = [*quantity.fit(self.wish), *quantity.samples(MOST_COUNTED)]
+        found = [*quantity.fit(self.labelling), *quantity.samples(MOST_COUNTED)]
         found += Category(context, sketch, counts).samples(MOST_COUNTED)
         for left in (0, 1):
             parity = "equal", ("remainder", sketch, literal(2)), literal(left)
@@ -152,17 +152,17 @@ class Counting:
         return found
 
     def _parity(self) -> list[Test]:
-        """Two-valued columns whose parity is the wish, by elimination on draws of a few rows."""
-        pairs = [c for c in self.vocabulary.categories if len(c.groups) == 2]
-        tests = self.vocabulary.flags or [c.among([max(c.groups)]) for c in pairs]
-        matters = self.wish.holds | self.wish.fails
+        """Two-valued columns whose parity is the label, by elimination on draws of a few rows."""
+        pairs = [c for c in self.predicates.categories if len(c.groups) == 2]
+        tests = self.predicates.flags or [c.among([max(c.groups)]) for c in pairs]
+        matters = self.labelling.holds | self.labelling.fails
         rows = [row for row, flag in enumerate(flags_of(matters, self.context.size)) if flag]
         best, fewest, draw = [], len(rows) // 8 + 1, Random(0)
         vectors = [test.rows for test in tests] + [self.context.everything]
         for _ in range(PARITY_DRAWS if len(tests) > 1 else 0):
             self.context.spend(30 + len(vectors) ** 2 * self.context.count_work)
             drawn = sum(1 << row for row in draw.sample(rows, min(len(rows), len(vectors) + 4)))
-            used, left = _eliminate(vectors, self.wish.holds, drawn)
+            used, left = _eliminate(vectors, self.labelling.holds, drawn)
             if (misses := (left & matters).bit_count()) < fewest:
                 best, fewest = [t for i, t in enumerate(tests) if used >> i & 1], misses
         return best

@@ -5,11 +5,17 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from synth.language.types import Value
+from synth.search.strategies.rules.conjunctions import (
+    CONNECTIVE_BITS,
+    Conjunction,
+    Effort,
+    covered,
+    find_conjunction,
+)
 from synth.search.strategies.rules.decision_lists import Case, DecisionList
 from synth.search.strategies.rules.features import Steps, Test
-from synth.search.strategies.rules.rowsets import Rows, Wish
-from synth.search.strategies.rules.terms import CONNECTIVE_BITS, Effort, Term, covered, find_term
-from synth.search.strategies.rules.vocabulary import Vocabulary
+from synth.search.strategies.rules.predicates import Predicates
+from synth.search.strategies.rules.rowsets import Labelling, Rows
 
 REPLACEMENTS_TRIED = 3
 OVERGROWTH = 1.6  # how much longer than the labels themselves a list may grow before it is pruned
@@ -31,12 +37,12 @@ class Coverer:
 
     def __init__(
         self,
-        vocabulary: Vocabulary,
+        predicates: Predicates,
         classes: dict[Value, Rows],
         shape: Shape,
         price: Callable[[int], float],
     ) -> None:
-        self.vocabulary, self.context = vocabulary, vocabulary.context
+        self.predicates, self.context = predicates, predicates.context
         self.classes, self.shape, self.price = classes, shape, price
         problem = self.context.problem
         exceptions = self.context.size - max(rows.bit_count() for rows in classes.values())
@@ -65,13 +71,13 @@ class Coverer:
             named.add(label)
         return bits + self.price(self.misses(rule))
 
-    def wish(self, rule: DecisionList, position: int, label: Value) -> Wish:
+    def labelling(self, rule: DecisionList, position: int, label: Value) -> Labelling:
         """Where a new case for this class, at this position, would help and where it would harm."""
         reached = self.context.everything
         for term, _ in rule.cases[:position]:
             reached &= ~covered(term, reached)
         right, rows = self.right(rule, position), self.classes[label]
-        return Wish(reached & rows & ~right, reached & right & ~rows)
+        return Labelling(reached & rows & ~right, reached & right & ~rows)
 
     def peel(self, order: Sequence[Sequence[Value]], effort: Effort) -> Steps[DecisionList]:
         """For each group of classes, split off its best case for as long as it has one."""
@@ -81,9 +87,9 @@ class Coverer:
             while self._has_room(cases):
                 options: dict[Case, float] = {}
                 for label in labels:
-                    wish = Wish(left & self.classes[label], left & ~self.classes[label])
-                    if term := self._find(wish, label, effort):
-                        holds, fails = wish.within(covered(term, left))
+                    labelling = Labelling(left & self.classes[label], left & ~self.classes[label])
+                    if term := self._find(labelling, label, effort):
+                        holds, fails = labelling.within(covered(term, left))
                         gain = holds.bit_count() - effort.caution * fails.bit_count()
                         options[Case(term, label)] = gain / _term_bits(term, label is False) ** 2
                     yield None
@@ -99,7 +105,7 @@ class Coverer:
         for label in self.shape.labels:
             while self._has_room(rule.cases):
                 position = self._best_position(rule, label)
-                term = self._find(self.wish(rule, position, label), label, effort)
+                term = self._find(self.labelling(rule, position, label), label, effort)
                 yield None
                 if not term:
                     break
@@ -125,11 +131,11 @@ class Coverer:
     def closed(self, rule: DecisionList) -> DecisionList:
         """The list with `<` and `>` turned into `<=` and `>=` where a case bounds both sides."""
         for position, (term, label) in enumerate(rule.cases):
-            wish = self.wish(rule.spliced(position, position + 1), position, label)
+            labelling = self.labelling(rule.spliced(position, position + 1), position, label)
             for index, test in enumerate(term):
                 others = term[:index] + term[index + 1 :]
                 if test.feature and _is_strict(test.sketches[label is False][0]):
-                    part = wish.within(covered(others, self.context.everything))
+                    part = labelling.within(covered(others, self.context.everything))
                     fits = test.feature.fit(part)
                     fits = [t for t in fits if not _is_strict(t.sketches[label is False][0])]
                     if best := self.context.cheapest(fits, part, label is False):
@@ -143,29 +149,34 @@ class Coverer:
 
     def _best_position(self, rule: DecisionList, label: Value) -> int:
         """The last place, where least can go wrong, that most of the class's misses still reach."""
-        counts = [self.wish(rule, p, label).holds.bit_count() for p in range(len(rule.cases) + 1)]
+        counts = [
+            self.labelling(rule, p, label).holds.bit_count() for p in range(len(rule.cases) + 1)
+        ]
         return max(p for p, count in enumerate(counts) if 2 * count >= counts[0])
 
-    def _find(self, wish: Wish, label: Value, effort: Effort) -> Term | None:
-        if not wish.is_mixed:
+    def _find(self, labelling: Labelling, label: Value, effort: Effort) -> Conjunction | None:
+        if not labelling.is_mixed:
             return None
         negated = label is False
-        odds = wish.holds.bit_count() / wish.fails.bit_count()
+        odds = labelling.holds.bit_count() / labelling.fails.bit_count()
         depth = min(effort.depth, self.shape.most_tests)
         effort = effort._replace(depth=depth, caution=effort.caution * max(1, odds))
-        tests = self.vocabulary.plain if effort.plain else self.vocabulary.tests
-        found = find_term(self.context, tests, wish, negated, effort)
+        tests = self.predicates.plain if effort.plain else self.predicates.tests
+        found = find_conjunction(self.context, tests, labelling, negated, effort)
         term = list(found or ())
         for test in reversed(found or ()):
             others = [other for other in term if other is not test]
-            part = wish.within(covered(others, self.context.everything))
+            part = labelling.within(covered(others, self.context.everything))
             best = self.context.cheapest(self._variants(test, part), part, negated, effort.caution)
             term = [*others, best] if best else others
         return tuple(term)
 
-    def _variants(self, test: Test, wish: Wish) -> list[Test]:
+    def _variants(self, test: Test, labelling: Labelling) -> list[Test]:
         """The test, and the same with other literals."""
-        return [*(test.feature.fit(wish) if test.feature else ()), *([] if test.rough else [test])]
+        return [
+            *(test.feature.fit(labelling) if test.feature else ()),
+            *([] if test.rough else [test]),
+        ]
 
     def _changes(self, rule: DecisionList, position: int) -> Iterator[DecisionList]:
         """Neighbours of the list that differ at one case, the easiest to try first."""
@@ -179,36 +190,38 @@ class Coverer:
         for place, other in enumerate(without.cases):
             if other.label != case.label:
                 yield from (without.spliced(p, p, case) for p in (place, place + 1))
-        wish = self.wish(without, position, case.label)
-        for term in self._edits(case.term, wish, case.label is False):
+        labelling = self.labelling(without, position, case.label)
+        for term in self._edits(case.term, labelling, case.label is False):
             yield without.spliced(position, position, Case(term, case.label))
 
-    def _edits(self, term: Term, wish: Wish, negated: bool) -> Iterator[Term]:
+    def _edits(
+        self, term: Conjunction, labelling: Labelling, negated: bool
+    ) -> Iterator[Conjunction]:
         """The term with a test dropped, refitted, replaced or added."""
         everything = self.context.everything
         rests = [term[:index] + term[index + 1 :] for index in range(len(term))]
         yield from filter(None, rests)
         for test, rest in zip(term, rests, strict=True):
-            for variant in self._variants(test, wish.within(covered(rest, everything))):
+            for variant in self._variants(test, labelling.within(covered(rest, everything))):
                 yield (*rest, variant)
         for feature, count in Counter(test.feature for test in term).items():
             if feature and count > 1:  # one set may do for several tests
                 rest = tuple(test for test in term if test.feature is not feature)
-                for test in feature.fit(wish.within(covered(rest, everything))):
+                for test in feature.fit(labelling.within(covered(rest, everything))):
                     yield (*rest, test)
         for rest in [*rests, term] if len(term) < self.shape.most_tests else rests:
-            part = wish.within(covered(rest, everything))
+            part = labelling.within(covered(rest, everything))
             for test in self._closest(part, negated):
                 yield from ((*rest, variant) for variant in self._variants(test, part))
 
-    def _closest(self, wish: Wish, negated: bool) -> list[Test]:
-        """The vocabulary's best few tests for a wish."""
-        if not wish.is_mixed:
+    def _closest(self, labelling: Labelling, negated: bool) -> list[Test]:
+        """The predicates' best few tests for a labelling."""
+        if not labelling.is_mixed:
             return []
-        if (wish, negated) not in self.vocabulary.closest:
-            tests, miss_bits = self.vocabulary.tests, self.context.miss_bits
+        if (labelling, negated) not in self.predicates.closest:
+            tests, miss_bits = self.predicates.tests, self.context.miss_bits
             self.context.spend(len(tests) * (0.2 + 1.5 * self.context.count_work))
-            holds, matters = wish.holds, wish.holds | wish.fails
+            holds, matters = labelling.holds, labelling.holds | labelling.fails
             costs = [
                 (test.rows & matters ^ holds).bit_count() * miss_bits + test.bits[negated]
                 for test in tests
@@ -218,15 +231,15 @@ class Coverer:
                 chosen.setdefault(tests[index].feature or tests[index], tests[index])
                 if len(chosen) == REPLACEMENTS_TRIED:
                     break
-            self.vocabulary.closest[wish, negated] = list(chosen.values())
-        return self.vocabulary.closest[wish, negated]
+            self.predicates.closest[labelling, negated] = list(chosen.values())
+        return self.predicates.closest[labelling, negated]
 
 
 def _is_strict(operator: str) -> bool:
     return operator in ("less", "greater")
 
 
-def _term_bits(term: Term, negated: bool) -> int:
+def _term_bits(term: Conjunction, negated: bool) -> int:
     return 1 + sum([test.bits[negated] + CONNECTIVE_BITS for test in term])
 
 

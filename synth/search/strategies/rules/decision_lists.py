@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from synth.language.grammar import NEVER
 from synth.language.program import Program
 from synth.language.types import Value
+from synth.search.strategies.rules.conjunctions import Conjunction
 from synth.search.strategies.rules.sketches import (
     LITERAL,
     Sketch,
@@ -19,11 +20,10 @@ from synth.search.strategies.rules.sketches import (
     listed,
     literal,
 )
-from synth.search.strategies.rules.terms import Term
 
 
 class Case(NamedTuple):
-    term: Term
+    term: Conjunction
     label: Value
 
 
@@ -103,7 +103,7 @@ class Phrasing:
         return tests
 
 
-def _runs(rule: DecisionList) -> list[tuple[Value, list[Term]]]:
+def _runs(rule: DecisionList) -> list[tuple[Value, list[Conjunction]]]:
     """Neighbouring cases of one class, whose order does not matter. Idle last ones are left out."""
     runs = [
         (label, [case.term for case in cases])

@@ -8,14 +8,16 @@ from synth.language.rule_codes import GridCode
 from synth.language.types import Type, read_bool, read_number
 from synth.operators.declaration import Number
 from synth.search.problem import Problem
-from synth.search.strategies.rules.rowsets import Rows, Wish, rows_where
+from synth.search.strategies.rules.rowsets import Labelling, Rows, rows_where
 from synth.search.strategies.rules.sketches import Writer, column, literal
 
 
 def conjunction(problem: Problem) -> Iterator[Program | None]:
     """Valiant's elimination, which is exact for right labels; then signs are changed one by one."""
     writer, everything = Writer(problem), (1 << len(problem.rows)) - 1
-    wish = Wish(*(rows_where(goal is side for goal in problem.goal) for side in (True, False)))
+    labelling = Labelling(
+        *(rows_where(goal is side for goal in problem.goal) for side in (True, False))
+    )
     holds: dict[tuple[str, bool], Rows] = {}
     for name, cells in zip(
         problem.grammar.columns.names, zip(*problem.rows, strict=True), strict=False
@@ -31,12 +33,12 @@ def conjunction(problem: Problem) -> Iterator[Program | None]:
         rows = everything
         for sign in signs:
             rows &= holds[sign]
-        return len(signs) + problem.price(wish.misses(rows))
+        return len(signs) + problem.price(labelling.misses(rows))
 
-    wanted = wish.holds.bit_count()
+    wanted = labelling.holds.bit_count()
     yield writer.program(("false",))
     for doubted in (0, wanted // 3)[: 1 + problem.noisy] if wanted else ():
-        best = frozenset(s for s in holds if (wish.holds & ~holds[s]).bit_count() <= doubted)
+        best = frozenset(s for s in holds if (labelling.holds & ~holds[s]).bit_count() <= doubted)
         signs = None
         while best != signs:
             signs = best

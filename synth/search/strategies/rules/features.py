@@ -12,7 +12,13 @@ from synth.language.types import Value
 from synth.operators.declaration import Number
 from synth.search.problem import Problem
 from synth.search.strategies.rules.cuts import best_gaps, shortest_between
-from synth.search.strategies.rules.rowsets import Rows, Wish, flags_of, rows_by_value, rows_where
+from synth.search.strategies.rules.rowsets import (
+    Labelling,
+    Rows,
+    flags_of,
+    rows_by_value,
+    rows_where,
+)
 from synth.search.strategies.rules.sketches import Sketch, Writer, listed, literal
 
 T = TypeVar("T")
@@ -78,13 +84,13 @@ class Context:
         return Test(rows, (sketch, opposite), bits, feature)
 
     def cheapest(
-        self, tests: Sequence[Test], wish: Wish, negated: bool = False, caution: float = 1
+        self, tests: Sequence[Test], labelling: Labelling, negated: bool = False, caution: float = 1
     ) -> Test | None:
         """By bits and errors. A row wrongly let in counts `caution` times."""
 
         def cost(test: Test) -> float:
-            lost = (wish.holds & ~test.rows).bit_count()
-            let_in = (wish.fails & test.rows).bit_count()
+            lost = (labelling.holds & ~test.rows).bit_count()
+            let_in = (labelling.fails & test.rows).bit_count()
             return (lost + caution * let_in) * self.miss_bits + test.bits[negated]
 
         return min((test for test in tests if test.bits[negated] < NEVER), key=cost, default=None)
@@ -99,16 +105,16 @@ class Feature(ABC):
 
     def __init__(self, context: Context, sketch: Sketch) -> None:
         self.context, self.sketch = context, sketch
-        self._fitted: dict[Wish, list[Test]] = {}
+        self._fitted: dict[Labelling, list[Test]] = {}
 
-    def fit(self, wish: Wish) -> list[Test]:
+    def fit(self, labelling: Labelling) -> list[Test]:
         """The few tests that trade errors for bits best."""
-        if wish not in self._fitted:
-            self._fitted[wish] = list(self._fit(wish)) if wish.is_mixed else []
-        return self._fitted[wish]
+        if labelling not in self._fitted:
+            self._fitted[labelling] = list(self._fit(labelling)) if labelling.is_mixed else []
+        return self._fitted[labelling]
 
     @abstractmethod
-    def _fit(self, wish: Wish) -> Iterator[Test]: ...
+    def _fit(self, labelling: Labelling) -> Iterator[Test]: ...
 
 
 class Quantity(Feature):
@@ -142,11 +148,14 @@ class Quantity(Feature):
                 tests.append(Test(rows, model.sketches, bits, self, rough=True))
         return tests
 
-    def line(self, wish: Wish) -> tuple[list[Number], list[bool]]:
+    def line(self, labelling: Labelling) -> tuple[list[Number], list[bool]]:
         """The values that matter in ascending order, and whether the test should hold on each."""
         size = self.context.size
-        self.context.spend(10 + 0.12 * size + 0.2 * (wish.holds | wish.fails).bit_count())
-        holds, matters = flags_of(wish.holds, size), flags_of(wish.holds | wish.fails, size)
+        self.context.spend(10 + 0.12 * size + 0.2 * (labelling.holds | labelling.fails).bit_count())
+        holds, matters = (
+            flags_of(labelling.holds, size),
+            flags_of(labelling.holds | labelling.fails, size),
+        )
         kept = [matters[row] for row in self._order]
         wanted = [holds[row] == 1 for row in compress(self._order, kept)]
         return list(compress(self.ascending, kept)), wanted
@@ -157,9 +166,9 @@ class Quantity(Feature):
         rising, falling = ["at_least", "greater"], ["at_most", "less"]
         return [*filter(offers, rising), *rising], [*filter(offers, falling), *falling]
 
-    def _fit(self, wish: Wish) -> Iterator[Test]:
+    def _fit(self, labelling: Labelling) -> Iterator[Test]:
         slack = NOISE_SLACK if self.context.problem.noisy else 0
-        for gap in best_gaps(*self.line(wish), slack, GAPS_TRIED):
+        for gap in best_gaps(*self.line(labelling), slack, GAPS_TRIED):
             self.context.spend(60 + 0.04 * self.context.size)
             above: dict[int, Rows] = {}
             for takes_high in (True, False):
@@ -210,11 +219,11 @@ class Category(Feature):
             sketch = "equal", self.sketch, literal(values[0])
         return self.context.test(rows, sketch, self)
 
-    def _fit(self, wish: Wish) -> Iterator[Test]:
+    def _fit(self, labelling: Labelling) -> Iterator[Test]:
         context = self.context
         context.spend(15 + len(self.groups) * (0.5 + 2 * context.count_work))
         gains = {
-            value: (rows & wish.holds).bit_count() - (rows & wish.fails).bit_count()
+            value: (rows & labelling.holds).bit_count() - (rows & labelling.fails).bit_count()
             for value, rows in self.groups.items()
         }
         for sign in (1, -1):

@@ -8,7 +8,7 @@ from math import gcd, prod
 from synth.language.codes import gamma_bits
 from synth.search.strategies.rules.features import Context, Quantity, Steps
 from synth.search.strategies.rules.logistic import Regression, weighted_sum
-from synth.search.strategies.rules.rowsets import Wish, flags_of
+from synth.search.strategies.rules.rowsets import Labelling, flags_of
 from synth.search.strategies.rules.sketches import Sketch, literal
 
 Monomial = tuple[Quantity, ...]
@@ -29,14 +29,14 @@ def monomials(columns: Sequence[Quantity], degree: int) -> list[Monomial]:
 
 
 def weigh(
-    context: Context, terms: Sequence[Monomial], wish: Wish, to_beat: float
+    context: Context, terms: Sequence[Monomial], labelling: Labelling, to_beat: float
 ) -> Steps[Quantity | None]:
-    """The weighted sum that best separates the wish, unless it must make `to_beat` errors."""
+    """The weighted sum that best separates the labelling, unless it must make `to_beat` errors."""
     for term in terms:
-        wish = wish.within(term[0].present)
-    if not wish.is_mixed or not 1 < len(terms) <= MOST_MONOMIALS:
+        labelling = labelling.within(term[0].present)
+    if not labelling.is_mixed or not 1 < len(terms) <= MOST_MONOMIALS:
         return None
-    sample = _Sample(context, terms, wish)
+    sample = _Sample(context, terms, labelling)
     direction = yield from sample.direction(to_beat)
     if direction is None:
         return None
@@ -50,14 +50,14 @@ def weigh(
 
 
 class _Sample:
-    """Some of a wish's rows, in floating point."""
+    """Some of a labelling's rows, in floating point."""
 
-    def __init__(self, context: Context, terms: Sequence[Monomial], wish: Wish) -> None:
+    def __init__(self, context: Context, terms: Sequence[Monomial], labelling: Labelling) -> None:
         self.context = context
-        matters = flags_of(wish.holds | wish.fails, context.size)
+        matters = flags_of(labelling.holds | labelling.fails, context.size)
         rows = list(compress(range(context.size), matters))
         self.weight = max(1.0, len(rows) / MOST_ROWS)  # how many rows each stands for
-        rows, holds = rows[:MOST_ROWS], flags_of(wish.holds, context.size)
+        rows, holds = rows[:MOST_ROWS], flags_of(labelling.holds, context.size)
         self.signs = [1.0 if holds[row] else -1.0 for row in rows]
         context.spend(len(rows) * len(terms))
         factors = {q: [float(q.values[row] or 0) for row in rows] for t in terms for q in t}

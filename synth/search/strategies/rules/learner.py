@@ -13,14 +13,14 @@ from synth.language.program import Program
 from synth.language.types import Value
 from synth.search.problem import UNWRITABLE, Problem
 from synth.search.strategies.rules import MOST_CLASSES, halfspaces
+from synth.search.strategies.rules.conjunctions import Effort, covered
 from synth.search.strategies.rules.counts import Counting
 from synth.search.strategies.rules.covering import Coverer, Shape
 from synth.search.strategies.rules.decision_lists import Case, DecisionList, Phrasing
 from synth.search.strategies.rules.features import Context, Quantity, Test
-from synth.search.strategies.rules.rowsets import Rows, Wish, flags_of, rows_by_value
+from synth.search.strategies.rules.predicates import CUTS, Predicates
+from synth.search.strategies.rules.rowsets import Labelling, Rows, flags_of, rows_by_value
 from synth.search.strategies.rules.sketches import Sketch, literal
-from synth.search.strategies.rules.terms import Effort, covered
-from synth.search.strategies.rules.vocabulary import CUTS, Vocabulary
 
 Stream = Iterator[Program | None]
 
@@ -43,9 +43,9 @@ SHAKES = 40  # cases, and pairs of them, that are taken out and learned again
 
 
 def learn_rule(problem: Problem) -> Stream:
-    vocabulary = Vocabulary(Context(problem))
-    yield from vocabulary.read_columns()
-    yield from vocabulary.compare_columns()
+    predicates = Predicates(Context(problem))
+    yield from predicates.read_columns()
+    yield from predicates.compare_columns()
     classes = rows_by_value(problem.goal)
     classes.pop(UNWRITABLE, None)
     if isinstance(next(iter(classes), None), bool):
@@ -53,21 +53,21 @@ def learn_rule(problem: Problem) -> Stream:
     else:
         common = sorted(classes, key=lambda label: -classes[label].bit_count())[:MOST_CLASSES]
         classes = {label: classes[label] for label in sorted(common, key=str)}
-    if classes and vocabulary.tests:
-        yield from _Learner(vocabulary, classes).run()
+    if classes and predicates.tests:
+        yield from _Learner(predicates, classes).run()
 
 
 class _Learner:
-    def __init__(self, vocabulary: Vocabulary, classes: dict[Value, Rows]) -> None:
-        self.vocabulary, self.context, self.classes = vocabulary, vocabulary.context, classes
+    def __init__(self, predicates: Predicates, classes: dict[Value, Rows]) -> None:
+        self.predicates, self.context, self.classes = predicates, predicates.context, classes
         self.problem = self.context.problem
-        self.phrasing = Phrasing(self.context.writer, vocabulary.order)
+        self.phrasing = Phrasing(self.context.writer, predicates.order)
         self.shape = self._shape()
-        self.coverer = Coverer(vocabulary, classes, self.shape, cache(self.problem.price))
+        self.coverer = Coverer(predicates, classes, self.shape, cache(self.problem.price))
         # Half of a long rule does not pay for its bits, as misses are cheap while they are many.
         # So the search prices each as if they were few, and only its findings are pruned.
         miss_bits = EAGERNESS * self.context.miss_bits
-        self.explorer = Coverer(vocabulary, classes, self.shape, lambda misses: misses * miss_bits)
+        self.explorer = Coverer(predicates, classes, self.shape, lambda misses: misses * miss_bits)
         self.best = DecisionList((), max(classes, key=lambda label: classes[label].bit_count()))
         self.program = self.phrasing.program(self.best)
         self.least = self.coverer.cost(self.best) if self.program else inf
@@ -94,7 +94,7 @@ class _Learner:
     def _shape(self) -> Shape:
         """Ask the grammar what it can say, with the cheapest test standing for any."""
         labels = list(self.classes)
-        test = min(self.vocabulary.tests, key=lambda each: each.bits[0]).sketches[0]
+        test = min(self.predicates.tests, key=lambda each: each.bits[0]).sketches[0]
         both, either = ("and", test, test), ("or", test, test)
 
         def says(*sketches: Sketch) -> bool:
@@ -208,21 +208,21 @@ class _Learner:
             yield self.phrasing.program(self.coverer.closed(rule))
 
     def _derive(self) -> Stream:
-        """Widen the vocabulary with remainders, pairs of columns, weighted sums and counts."""
-        vocabulary, wishes = self.vocabulary, self._wishes()
-        yield from vocabulary.take_remainders()
-        yield from vocabulary.combine_columns([test.feature for test in self._tests()])
-        for wish, label in wishes:
-            yield from self._weigh(wish, label)
+        """Widen the predicates with remainders, pairs of columns, weighted sums and counts."""
+        predicates, wishes = self.predicates, self._wishes()
+        yield from predicates.take_remainders()
+        yield from predicates.combine_columns([test.feature for test in self._tests()])
+        for labelling, label in wishes:
+            yield from self._weigh(labelling, label)
         if self.context.writer.offers("count_true"):
-            for wish, label in wishes[:2]:
-                tests = yield from Counting(vocabulary, wish).tests()
-                yield from self._adopt(tests, wish, label)
+            for labelling, label in wishes[:2]:
+                tests = yield from Counting(predicates, labelling).tests()
+                yield from self._adopt(tests, labelling, label)
 
-    def _weigh(self, wish: Wish, label: Value) -> Stream:
+    def _weigh(self, labelling: Labelling, label: Value) -> Stream:
         """Polynomials of each degree. Where rules are joined too, the second is high enough."""
-        columns = self.vocabulary.measures()
-        to_beat = min(wish.holds.bit_count(), wish.fails.bit_count()) / 2
+        columns = self.predicates.measures()
+        to_beat = min(labelling.holds.bit_count(), labelling.fails.bit_count()) / 2
         sketch = columns[0].sketch if columns else literal(1)
         power = sketch
         for degree in range(1, (HIGHEST_DEGREE if self.shape.most_cases == 1 else 2) + 1):
@@ -232,24 +232,24 @@ class _Learner:
             terms = halfspaces.monomials(columns[: halfspaces.MOST_MONOMIALS], degree)
             if len(terms) > halfspaces.MOST_MONOMIALS:
                 return
-            if quantity := (yield from halfspaces.weigh(self.context, terms, wish, to_beat)):
-                tests = quantity.fit(wish)
-                yield from self._adopt([*tests, *quantity.samples(CUTS)], wish, label)
-                to_beat = min([to_beat, *(wish.misses(test.rows) for test in tests)])
+            if quantity := (yield from halfspaces.weigh(self.context, terms, labelling, to_beat)):
+                tests = quantity.fit(labelling)
+                yield from self._adopt([*tests, *quantity.samples(CUTS)], labelling, label)
+                to_beat = min([to_beat, *(labelling.misses(test.rows) for test in tests)])
                 if not to_beat:
                     return
 
-    def _adopt(self, tests: Sequence[Test], wish: Wish, label: Value) -> Stream:
-        """Add derived tests to the vocabulary. The best may be the whole of a yes-or-no rule."""
-        self.vocabulary.add([*tests, *map(self.context.opposite, tests)])
-        best = self.context.cheapest([test for test in tests if not test.rough], wish)
+    def _adopt(self, tests: Sequence[Test], labelling: Labelling, label: Value) -> Stream:
+        """Add derived tests to the predicates. The best may be the whole of a yes-or-no rule."""
+        self.predicates.add([*tests, *map(self.context.opposite, tests)])
+        best = self.context.cheapest([test for test in tests if not test.rough], labelling)
         if best and label is True:
             rule = DecisionList((Case((best,), True),), False)
             self._consider(rule)
             if self.shape.most_cases == 1:
                 yield self.phrasing.program(rule)
 
-    def _wishes(self) -> list[tuple[Wish, Value]]:
+    def _wishes(self) -> list[tuple[Labelling, Value]]:
         """What a derived test might be for: a whole class, or a part that plain tests set apart."""
         everything = self.context.everything
         labels = list(dict.fromkeys([*(case.label for case in self.best.cases), *self.classes]))
@@ -258,7 +258,7 @@ class _Learner:
         if self.shape.most_cases > 1:
             parts += self._undecided_parts()
         wishes = [
-            (Wish(self.classes[label] & part, part & ~self.classes[label]), label)
+            (Labelling(self.classes[label] & part, part & ~self.classes[label]), label)
             for part in parts
             for label in labels
         ]

@@ -27,14 +27,14 @@ def rows_by_value(values: Sequence[Key]) -> dict[Key, Rows]:
     return dict(groups)
 
 
-class Wish(NamedTuple):
+class Labelling(NamedTuple):
     """Where a test should hold and where it should fail. The other rows do not matter."""
 
     holds: Rows
     fails: Rows
 
-    def within(self, rows: Rows) -> "Wish":
-        return Wish(self.holds & rows, self.fails & rows)
+    def within(self, rows: Rows) -> "Labelling":
+        return Labelling(self.holds & rows, self.fails & rows)
 
     def misses(self, rows: Rows) -> int:
         """The errors of a test that holds on exactly these rows."""

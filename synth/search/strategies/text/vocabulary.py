@@ -24,7 +24,7 @@ class Vocabulary:
         """The cheapest way that a sort offers each built-in operator."""
         choices = reversed(self.grammar.sorts.get(sort, ()))
         named = ((self.semantics.operators[choice.production], choice) for choice in choices)
-        return {o.name: choice for o, choice in named if DECLARED.get(o.name) is o}
+        return {o.name: choice for o, choice in named if o.name in DECLARED}
 
     def slot(self, position: int, *operators: str) -> str:
         """What fills this slot of the first of these operators that is offered; else empty."""

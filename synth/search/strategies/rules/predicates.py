@@ -13,7 +13,7 @@ from synth.language.types import MISSING, Type, Value, read_bool, read_number
 from synth.operators.declaration import DECLARED
 from synth.operators.semantics import applied
 from synth.search.strategies.rules.features import Category, Context, Feature, Quantity, Test
-from synth.search.strategies.rules.rowsets import Wish, rows_where
+from synth.search.strategies.rules.rowsets import Labelling, rows_where
 from synth.search.strategies.rules.sketches import COLUMN, Sketch, column, is_leaf, literal
 
 CUTS = 20  # rough thresholds on a column
@@ -33,7 +33,7 @@ Numbers = tuple[Sketch, Sequence[Any]]
 """A sketch of a number, with its value or None on each row."""
 
 
-class Vocabulary:
+class Predicates:
     def __init__(self, context: Context) -> None:
         self.context = context
         self.quantities: list[Quantity] = []  # one for each numeric column
@@ -41,7 +41,7 @@ class Vocabulary:
         self.flags: list[Test] = []  # one for each Boolean column
         self.tests: list[Test] = []
         self.plain: list[Test] = []  # those of the tests that read one column as it is
-        self.closest: dict[tuple[Wish, bool], list[Test]] = {}
+        self.closest: dict[tuple[Labelling, bool], list[Test]] = {}
         """A place to remember searches of `tests`. It is emptied when they change."""
         self._names = context.problem.grammar.columns.names
         self._flagged: set[Sketch] = set()  # columns of 0s and 1s, which read better as tests

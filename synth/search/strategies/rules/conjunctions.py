@@ -8,9 +8,9 @@ from typing import NamedTuple, TypeAlias
 
 from synth.language.grammar import NEVER
 from synth.search.strategies.rules.features import Context, Test
-from synth.search.strategies.rules.rowsets import Rows, Wish
+from synth.search.strategies.rules.rowsets import Labelling, Rows
 
-Term: TypeAlias = tuple[Test, ...]
+Conjunction: TypeAlias = tuple[Test, ...]
 
 CONNECTIVE_BITS = 2
 BITS_PER_ROW = 14  # generous, as a term that does not pay for itself is pruned later
@@ -29,18 +29,18 @@ def covered(term: Sequence[Test], rows: Rows) -> Rows:
     return reduce(and_, [test.rows for test in term], rows)
 
 
-def find_term(
-    context: Context, tests: Sequence[Test], wish: Wish, negated: bool, effort: Effort
-) -> Term | None:
+def find_conjunction(
+    context: Context, tests: Sequence[Test], labelling: Labelling, negated: bool, effort: Effort
+) -> Conjunction | None:
     """The conjunction that covers the most wanted rows, and few others, for its bits."""
-    tests = [test for test in tests if test.bits[negated] < NEVER and test.rows & wish.holds]
-    prior = wish.holds.bit_count() / (wish.holds | wish.fails).bit_count()
-    tests = _shortlist(context, tests, wish, prior)
+    tests = [test for test in tests if test.bits[negated] < NEVER and test.rows & labelling.holds]
+    prior = labelling.holds.bit_count() / (labelling.holds | labelling.fails).bit_count()
+    tests = _shortlist(context, tests, labelling, prior)
     masks = [test.rows for test in tests]
     charges = [(test.bits[negated] + CONNECTIVE_BITS) / BITS_PER_ROW for test in tests]
-    best: Term | None = None
+    best: Conjunction | None = None
     best_score = 0.0 if context.problem.noisy else -float(effort.caution) / 2
-    beam: list[tuple[Term, Wish, float]] = [((), wish, 0.0)]
+    beam: list[tuple[Conjunction, Labelling, float]] = [((), labelling, 0.0)]
     for _ in range(effort.depth):
         children = []
         for term, (holds, fails), charge in beam:
@@ -62,7 +62,7 @@ def find_term(
                 ((prior * (p + n) - p + c / 2) / sqrt(p + n), i) for p, n, c, i in useful if n
             ]
             for rank, i in _varied(sorted(promise), tests, effort.width):
-                part = Wish(holds & masks[i], fails & masks[i])
+                part = Labelling(holds & masks[i], fails & masks[i])
                 children.append((rank, (*term, tests[i]), part, charge + charges[i]))
         children.sort(key=lambda child: child[0])
         distinct = {child[2]: child[1:] for child in reversed(children)}
@@ -83,14 +83,16 @@ def _varied(
     return list(kept.values())
 
 
-def _shortlist(context: Context, tests: list[Test], wish: Wish, prior: float) -> list[Test]:
+def _shortlist(
+    context: Context, tests: list[Test], labelling: Labelling, prior: float
+) -> list[Test]:
     """The tests that came first, which are the plainest, and the most telling of the others."""
     if len(tests) <= CHEAPEST + SHORTLIST:
         return tests
     others = tests[CHEAPEST:]
     context.spend(len(others) * (0.5 + 2 * context.count_work))
-    right = [(wish.holds & test.rows).bit_count() for test in others]
-    wrong = [(wish.fails & test.rows).bit_count() for test in others]
+    right = [(labelling.holds & test.rows).bit_count() for test in others]
+    wrong = [(labelling.fails & test.rows).bit_count() for test in others]
     promise = [
         ((prior * (p + n) - p) / sqrt(p + n), i)
         for i, (p, n) in enumerate(zip(right, wrong, strict=True))

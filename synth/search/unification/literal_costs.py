@@ -43,5 +43,5 @@ def _texts(semantics: Semantics, program: Program) -> Iterator[tuple[str, int, b
             node.production.slots[0]
         )
         if terminal and not terminal.is_column and terminal.type is Type.TEXT:
-            is_constant = semantics.operators[node.production].name == "leaf"
+            is_constant = semantics.operators[node.production].is_identity
             yield node.children[0], terminal.code.bits(node.children[0]), is_constant

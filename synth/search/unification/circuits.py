@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from synth.language.program import Program
 from synth.operators.roles import Role
+from synth.search.bitsets import bitset
 from synth.search.deduction.components import Operation
 from synth.search.deduction.deducer import share
 from synth.search.deduction.pruned import Pruned
@@ -34,7 +35,7 @@ Finding = Generator[None, None, Formula | None]
 
 def circuits(problem: Problem) -> Iterator[Program | None]:
     probed = problem.narrowed(probe_rows(problem, MOST_ROWS))
-    formulas, holds = Formulas(probed), _bitset(probed.goal)
+    formulas, holds = Formulas(probed), bitset(goal is True for goal in probed.goal)
     room, effort, bound = FIRST_FORMULAS, FIRST_EFFORT, problem.progress.ceiling + 1
     try:
         while effort <= MOST_EFFORT and problem.progress.is_open:
@@ -76,7 +77,7 @@ class Formulas:
             self._levels.append([])
             self.budget.spend(20 + len(atoms) * len(self.atoms.rows) // 8)
             for atom in atoms:
-                self._add(Formula(cost, _bitset(atom.values), atom.program))
+                self._add(Formula(cost, bitset(atom.values), atom.program))
             for operation in self.connectives:
                 for number, operands in enumerate(self._operands(operation, cost - operation.bits)):
                     if (holds := self._holds(operation, operands)) not in self.known:
@@ -199,7 +200,3 @@ class Formulas:
         )
         least = bias(target)
         return [step for step in nlargest(3, gains, key=lambda step: step[0]) if step[0] > least]
-
-
-def _bitset(values: tuple[object, ...]) -> int:
-    return sum([1 << row for row, value in enumerate(values) if value is True])

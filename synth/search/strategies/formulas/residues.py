@@ -13,13 +13,13 @@ from synth.search.bank import Entry
 from synth.search.deduction.components import Components
 from synth.search.probes import probe_rows
 from synth.search.problem import Problem
-from synth.search.strategies.general import RING
+from synth.search.strategies.formulas import RING
 
 MOST_ROWS, SPARE_ROWS = 100, 5  # the spare ones tell a solution from chance
 MOST_DEGREE, MOST_CONSTANTS = 12, 60
 
-Monomial = tuple[int, ...]  # of variables, by number
-Weights = dict[Monomial, int]
+Powers = tuple[int, ...]  # of variables, by number
+Weights = dict[Powers, int]
 
 
 def polynomial(problem: Problem) -> Iterator[Program | None]:
@@ -66,7 +66,7 @@ class Basis:
                 }
         return [a % m for a in vector], weights
 
-    def add(self, monomial: Monomial, values: list[int]) -> None:
+    def add(self, monomial: Powers, values: list[int]) -> None:
         vector, weights = self.reduced(values, {monomial: 1})
         if (
             row := next((r for r, a in enumerate(vector) if gcd(a, self.modulus) == 1), None)

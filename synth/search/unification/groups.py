@@ -5,9 +5,11 @@ from dataclasses import replace
 from itertools import combinations
 
 from synth.search import portfolio
+from synth.search.bitsets import members
+from synth.search.probes import spread
 from synth.search.problem import Problem, Strategy
-from synth.search.strategies.branching.pool import Pool, members, spread
-from synth.search.strategies.branching.trees import Tree, cheap_cover
+from synth.search.unification.pool import Pool
+from synth.search.unification.trees import Tree, cheap_cover
 
 MOST_ROWS = 8  # of a group, given to one search
 POLISH = 1.0  # after a fit, a search looks on for this many times the work that it took

@@ -20,7 +20,7 @@ from synth.search.strategies.formulas.formula import (
     plus,
     times,
 )
-from synth.search.strategies.formulas.polynomials import UNIT, Term
+from synth.search.strategies.formulas.polynomials import UNIT, Monomial
 from synth.search.strategies.formulas.sample import Sample
 
 FOCUS = 5  # variables that may meet in products of three
@@ -31,30 +31,30 @@ PACK_SIZES = (*range(1, 11), 12, 15, 16, 20, 24, 25, 30, 40, 50, 60, 100, 250, 5
 PART_SIZES = (Fraction(1, 2), Fraction(1, 4), Fraction(1, 5), Fraction(1, 10))
 
 
-def products(sample: Sample, ranked: Sequence[Formula]) -> Iterator[Term]:
+def products(sample: Sample, ranked: Sequence[Formula]) -> Iterator[Monomial]:
     """Products and quotients of up to four variables."""
     focus = _in_order(sample, ranked[:FOCUS])
     yield from linear(sample.variables)
     yield from pairs(_in_order(sample, ranked[:PAIRED]))
-    yield from (Term((), (variable,)) for variable in focus)
-    yield from map(Term, combinations_with_replacement(focus, 3))
-    yield from map(Term, combinations(focus, 4))
+    yield from (Monomial((), (variable,)) for variable in focus)
+    yield from map(Monomial, combinations_with_replacement(focus, 3))
+    yield from map(Monomial, combinations(focus, 4))
     for pair, variable in product(combinations_with_replacement(focus, 2), focus):
         if variable not in pair:
-            yield from (Term(pair, (variable,)), Term((variable,), pair))
+            yield from (Monomial(pair, (variable,)), Monomial((variable,), pair))
 
 
-def ratios(sample: Sample, ranked: Sequence[Formula]) -> Iterator[Term]:
+def ratios(sample: Sample, ranked: Sequence[Formula]) -> Iterator[Monomial]:
     """Quotients by sums and differences, roots and compound growth."""
     focus = _in_order(sample, ranked[: FOCUS - 1])
     tops = _multipliers(focus)
     yield from linear(sample.variables)
-    yield from map(Term, tops)
+    yield from map(Monomial, tops)
     sums = [reduce(plus, group) for size in (2, 3, 4) for group in combinations(focus, size)]
     differences = [apply("subtract", *pair) for pair in permutations(focus, 2)]
     shares = [plus(constant(whole), v) for whole in (1, 100) for v in focus]
     shares += [apply("subtract", constant(whole), v) for whole in (1, 100) for v in focus]
-    yield from (Term(top, (below,)) for below in sums + differences + shares for top in tops)
+    yield from (Monomial(top, (below,)) for below in sums + differences + shares for top in tops)
     roots = [*focus, *(times(a, b) for a, b in combinations(focus, 2))]
     roots += [plus(times(a, a), times(b, b)) for a, b in combinations(focus, 2)]
     yield from _multiples([apply("square_root", root) for root in roots], focus)
@@ -79,43 +79,37 @@ def _growths(sample: Sample, focus: Sequence[Formula]) -> Iterator[Formula]:
         yield from (apply("power", base, exponent) for base in bases)
 
 
-def subtotals(sample: Sample, ranked: Sequence[Formula]) -> Iterator[Term]:
+def subtotals(sample: Sample, ranked: Sequence[Formula]) -> Iterator[Monomial]:
     """Amounts that were rounded to the cent on the way: after a discount, or for one item."""
     focus = _in_order(sample, ranked[:3])
-    amounts = [Term(factors).formula for factors in _multipliers(focus)[1:]]
-    yield from map(Term, _multipliers(focus))
+    yield from map(Monomial, _multipliers(focus))
     parts = [times(a, b) for a, b in combinations(focus, 2)]
     parts += [over(part, constant(100)) for part in parts]
     parts += [over(a, b) for a, b in permutations(focus, 2)]
     yield from _multiples([apply("round_places", part, constant(2)) for part in parts], focus)
-    for amount, percent in product(amounts[:4], range(1, 130)):
-        share = times(amount, constant(Fraction(percent, 100)))
-        yield Term((apply("round_places", share, constant(2)),))
 
 
-def flags(sample: Sample, ranked: Sequence[Formula]) -> Iterator[Term]:
+def flags(sample: Sample, ranked: Sequence[Formula]) -> Iterator[Monomial]:
     """Amounts and rates that apply to one category."""
     tests = [test for tests in sample.categories for test in tests][:MOST_FLAGS]
     if tests:
         multipliers = _multipliers(_in_order(sample, ranked[: FOCUS - 1]))
         yield from linear(sample.variables)
-        yield from map(Term, multipliers)
+        yield from map(Monomial, multipliers)
         for test, factors in product(tests, multipliers):
             if test.arguments[0] not in factors:
-                yield Term((*factors, test))
+                yield Monomial((*factors, test))
 
 
-def steps(sample: Sample, ranked: Sequence[Formula]) -> Iterator[Term]:
+def steps(sample: Sample, ranked: Sequence[Formula]) -> Iterator[Monomial]:
     """Whole packs and what they leave over, one variable limited by another, and digits."""
     focus = _in_order(sample, ranked[:3])
     yield from linear(sample.variables)
-    yield from map(Term, _multipliers(focus))
+    yield from map(Monomial, _multipliers(focus))
     parts = []
     for a, b in combinations(_in_order(sample, ranked[:FOCUS]), 2):
         parts += [apply("minimum", a, b), apply("maximum", a, b), excess(a, b), excess(b, a)]
         parts += [apply("absolute", apply("subtract", a, b)), *_packs(a, b), *_packs(b, a)]
-    if len(focus) == 3:
-        parts += [apply(op, apply(op, *focus[:2]), focus[2]) for op in ("minimum", "maximum")]
     spans = [apply("subtract", b, a) for a, b in combinations(focus, 2) if a.operator != COLUMN]
     for variable in (*focus, *spans):
         is_whole, largest = sample.is_whole(variable), abs(sample.levels(variable)).max(initial=0)
@@ -125,8 +119,8 @@ def steps(sample: Sample, ranked: Sequence[Formula]) -> Iterator[Term]:
     for variable in focus:
         if variable.operator == COLUMN and sample.is_whole(variable):
             text = apply(TEXT_COLUMN, *variable.arguments)
-            yield Term((apply("digit_sum", text),))
-            yield from (Term((apply("digit_at", text, constant(i)),)) for i in range(-3, 3))
+            yield Monomial((apply("digit_sum", text),))
+            yield from (Monomial((apply("digit_at", text, constant(i)),)) for i in range(-3, 3))
 
 
 def _packs(amount: Formula, size: Formula) -> list[Formula]:
@@ -138,20 +132,20 @@ def _packs(amount: Formula, size: Formula) -> list[Formula]:
     ]
 
 
-def tiers(sample: Sample, ranked: Sequence[Formula]) -> Iterator[Term]:
+def tiers(sample: Sample, ranked: Sequence[Formula]) -> Iterator[Monomial]:
     """Rates and amounts that start or stop at a round number."""
     focus = _in_order(sample, ranked[:3])
     multipliers = _multipliers(focus)
     yield from linear(sample.variables)
-    yield from map(Term, multipliers)
+    yield from map(Monomial, multipliers)
     for measured in multipliers[1 : len(focus) + 2]:
-        amount = Term(measured).formula
+        amount = Monomial(measured).formula
         others = [factors for factors in multipliers if not set(factors) & set(measured)]
         for knot in map(constant, _knots(sample, amount)):
             limited = (excess(amount, knot), apply("minimum", amount, knot))
-            yield from (Term((*factors, part)) for part in limited for factors in others)
+            yield from (Monomial((*factors, part)) for part in limited for factors in others)
             test = apply("at_least", amount, knot)
-            yield from (Term((*factors, test)) for factors in multipliers)
+            yield from (Monomial((*factors, test)) for factors in multipliers)
 
 
 def _knots(sample: Sample, amount: Formula) -> list[Fraction]:
@@ -172,20 +166,20 @@ def _in_order(sample: Sample, variables: Sequence[Formula]) -> list[Formula]:
     return [variable for variable in sample.variables if variable in variables]
 
 
-def linear(variables: Sequence[Formula]) -> list[Term]:
-    return [UNIT, *(Term((variable,)) for variable in variables)]
+def linear(variables: Sequence[Formula]) -> list[Monomial]:
+    return [UNIT, *(Monomial((variable,)) for variable in variables)]
 
 
-def pairs(variables: Sequence[Formula]) -> Iterator[Term]:
-    yield from map(Term, combinations_with_replacement(variables, 2))
-    yield from (Term((a,), (b,)) for a, b in permutations(variables, 2))
+def pairs(variables: Sequence[Formula]) -> Iterator[Monomial]:
+    yield from map(Monomial, combinations_with_replacement(variables, 2))
+    yield from (Monomial((a,), (b,)) for a, b in permutations(variables, 2))
 
 
 def _multipliers(variables: Sequence[Formula]) -> list[tuple[Formula, ...]]:
     return [group for size in range(3) for group in combinations(variables, size)]
 
 
-def _multiples(parts: Sequence[Formula], variables: Sequence[Formula]) -> Iterator[Term]:
+def _multiples(parts: Sequence[Formula], variables: Sequence[Formula]) -> Iterator[Monomial]:
     for part in parts:
-        yield Term((part,))
-        yield from (Term((variable, part)) for variable in variables)
+        yield Monomial((part,))
+        yield from (Monomial((variable, part)) for variable in variables)

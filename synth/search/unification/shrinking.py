@@ -8,8 +8,8 @@ from synth.language.program import Program
 from synth.language.types import Value
 from synth.operators.semantics import applied
 from synth.search.bank import Entry
+from synth.search.probes import spread
 from synth.search.problem import Problem
-from synth.search.strategies.branching.pool import spread
 
 PROBES = 8
 SMALLEST = 6  # nodes; the bank finds smaller programs by itself

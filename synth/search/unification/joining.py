@@ -5,17 +5,19 @@ from math import inf
 
 from synth.language.program import Program
 from synth.language.types import Type
+from synth.search import local, unification
 from synth.search.budget import SECOND
+from synth.search.probes import spread
 from synth.search.problem import Problem, Strategy
-from synth.search.strategies import branching, general
-from synth.search.strategies.branching.compounds import Compounds
-from synth.search.strategies.branching.forms import Conditional, conditional
-from synth.search.strategies.branching.groups import Groups
-from synth.search.strategies.branching.harvest import Harvest
-from synth.search.strategies.branching.pool import Pool, spread
-from synth.search.strategies.branching.solved_tests import SolvedTests
-from synth.search.strategies.branching.tables import add_tables
-from synth.search.strategies.branching.trees import Tree, TreeBuilder
+from synth.search.strategies import general
+from synth.search.unification.compounds import Compounds
+from synth.search.unification.enumerated import Enumerated
+from synth.search.unification.forms import Conditional, conditional
+from synth.search.unification.groups import Groups
+from synth.search.unification.pool import Pool
+from synth.search.unification.solved_tests import SolvedTests
+from synth.search.unification.tables import add_tables
+from synth.search.unification.trees import Tree, TreeBuilder
 
 MOST_ROWS = 128
 MOST_ADDED_ROWS = 32
@@ -88,11 +90,11 @@ class Search:
 
     def _rounds(self) -> Iterator[None]:
         """The bank finds most terms for words, and searches on groups find most for other types."""
-        harvest = Harvest(self.pool)
+        enumerated = Enumerated(self.pool)
         is_words = self.problem.type is Type.WORD
         for number in range(ROUNDS):
             work = FIRST_BANK_WORK * 2**number
-            yield from harvest.gather(work)
+            yield from enumerated.gather(work)
             if is_words:
                 yield from self._show(min(1 + number // 2, WIDEST))
                 if number >= FIRST_WORD_GROUPS:
@@ -139,8 +141,12 @@ class Search:
             yield from groups.refit(self.best)
 
     def _strategies(self, passes: int) -> list[Strategy]:
-        others = [s for s in self.problem.strategies if s not in branching.STRATEGIES]
-        special = [s for s in others if s not in general.BLIND and s.suits(self.problem)]
+        others = [s for s in self.problem.strategies if s not in unification.STRATEGIES]
+        special = [
+            s
+            for s in others
+            if s not in (*general.STRATEGIES, *local.STRATEGIES) and s.suits(self.problem)
+        ]
         return special if special and not passes else others
 
     def _join(self, width: int) -> None:

@@ -4,8 +4,8 @@ from math import inf
 
 import pytest
 
-from synth.search.strategies.branching import trees
-from synth.search.strategies.branching.trees import Prices, Term, TreeBuilder
+from synth.search.unification import trees
+from synth.search.unification.trees import Prices, Term, TreeBuilder
 
 ROWS = 6
 ALL = (1 << ROWS) - 1

@@ -1,13 +1,14 @@
-"""Conditionals: terms that are right on some rows, joined by tests that split them.
+"""Unification, as in EUSolver: terms that are right on some rows, joined by tests that split them.
 
-`forms` finds how the grammar writes one. A `pool` collects terms (from `harvest`, `groups` and
-`tables`) and tests (from `harvest`, `solved_tests` and `compounds`); `trees` picks the cheapest
+`forms` finds how the grammar writes one. A `pool` collects terms (from `enumerated`, `groups` and
+`tables`) and tests (from `enumerated`, `solved_tests` and `compounds`); `trees` picks the cheapest
 tree of them, and `joining` runs the rounds. `shrinking` shortens any strategy's fit.
+`circuits` joins tests alone, where the outputs are truth values.
 """
 
 from synth.language.types import Type
+from synth.operators.roles import Role
 from synth.search.problem import Problem, Strategy
-from synth.search.strategies.general import is_novel
 
 FEWEST_TEXTS = 10  # distinct outputs of a noisy sample; fewer are classes
 
@@ -17,7 +18,7 @@ def _may_branch(problem: Problem) -> bool:
     return len(problem.rows) > 1 and any(len(choice.slots) == 3 for choice in choices)
 
 
-def _is_left_to_branching(problem: Problem) -> bool:
+def _is_left_to_this(problem: Problem) -> bool:
     """Numbers, classes, lists and SMT-LIB's strings have splitting strategies of their own."""
     if problem.may_memorise or problem.type is not Type.TEXT:
         return problem.may_memorise and problem.type is Type.WORD
@@ -28,10 +29,16 @@ def _is_left_to_branching(problem: Problem) -> bool:
 def _share(problem: Problem) -> float:
     if not _may_branch(problem):
         return 0
-    return 10 if is_novel(problem) else 3 if _is_left_to_branching(problem) else 1
+    return 10 if problem.is_novel else 3 if _is_left_to_this(problem) else 1
+
+
+def _circuits_share(problem: Problem) -> float:
+    has_connectives = problem.semantics.playing(problem.sort, Role.CONNECTIVE)
+    return 10 * (problem.is_novel and problem.type is Type.BOOL and bool(has_connectives))
 
 
 STRATEGIES: tuple[Strategy, ...] = (
     Strategy(f"{__name__}.joining:branch", _share),
+    Strategy(f"{__name__}.circuits:circuits", _circuits_share),
     Strategy(f"{__name__}.shrinking:shrink_best", lambda p: p.is_custom or not p.noisy, share=0.1),
 )

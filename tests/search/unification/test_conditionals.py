@@ -7,11 +7,10 @@ from support import pose
 import synth
 from synth.formats.sygus import pose as pose_sygus
 from synth.formats.sygus import read_task
-from synth.search import portfolio
+from synth.search import portfolio, unification
 from synth.search.budget import SECOND, Budget
-from synth.search.strategies import branching
-from synth.search.strategies.branching.forms import conditional
-from synth.search.strategies.branching.solved_tests import markers
+from synth.search.unification.forms import conditional
+from synth.search.unification.solved_tests import markers
 
 MASK = (1 << 64) - 1
 PICKING = """
@@ -61,7 +60,7 @@ def test_a_word_helper_is_used_as_a_conditional_in_any_argument_order(tmp_path, 
     header = WORDS.format(test=roles[0], then=roles[1], otherwise=roles[2])
     (path := tmp_path / "task.sl").write_text("\n".join([header, *lines, "(check-synth)"]))
     problem = pose_sygus(read_task(path), Budget(60, jobs=1))
-    problem = replace(problem, strategies=branching.STRATEGIES)
+    problem = replace(problem, strategies=unification.STRATEGIES)
     run = problem.semantics.compile(portfolio.solve(problem, 5 * SECOND, polish=0.1 * SECOND))
     fresh = [draw.getrandbits(64) for _ in range(200)]
     assert [run((hex(x),)) for x in fresh] == list(map(function, fresh))
@@ -75,7 +74,7 @@ def test_a_users_operator_is_known_by_its_behaviour(tmp_path):
     inputs = [(draw.randint(-99, 99), draw.randint(-99, 99)) for _ in range(24)]
     problem = picking(tmp_path, lambda x, y, test: x if test < 0 else y, function, inputs)
     assert conditional(problem).positions == (2, 0, 1)
-    problem = replace(problem, strategies=branching.STRATEGIES)
+    problem = replace(problem, strategies=unification.STRATEGIES)
     run = problem.semantics.compile(portfolio.solve(problem, SECOND, polish=0.02 * SECOND))
     assert [run(("1000", b)) for b in ("-500", "500")] == [4000, -1000]
 

@@ -2,13 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 
 from synth.language.grammar import Choice
 from synth.language.program import Program
-from synth.search.strategies.branching.pool import Pool, Source
-from synth.search.strategies.branching.trees import Test
+from synth.operators.roles import Role
+from synth.operators.semantics import Semantics
+from synth.search.unification.pool import Pool, Source
+from synth.search.unification.trees import Test
 
 MOST_PAIRED = 40  # operands of `and` or `or` that are tried with all the others
+TABLES = ((False, False, False, True), (False, True, True, True), (False, True, True, False))
 Pair = tuple[Test, Test]
 
 
@@ -18,18 +22,14 @@ class Compounds:
     def __init__(self, pool: Pool) -> None:
         self.pool = pool
         semantics, sort = pool.problem.semantics, pool.form.test_sort
-        names = ("and", "or", "xor")
+        self._and, self._or, self._xor = (_connective(semantics, sort, table) for table in TABLES)
         self._wrap: Callable[[Program], Program] = lambda test: test
         self._wrap_bits = 0
         words = pool.word_test
         if words and words.lowest_bit and words.value == 1:
-            sort, names = words.sort, ("bvand", "bvor", "bvxor")
+            self._and, self._or, self._xor = words.connectives
             self._wrap, self._wrap_bits = words.lowest_bit, words.lowest_bit_bits
-        self._and, self._or, self._xor = (
-            next((c for c in semantics.choices(sort, name) if c.slots == (sort, sort)), None)
-            for name in names
-        )
-        joins = words is None or names[0] == "bvand"
+        joins = words is None or (words.lowest_bit and words.value == 1)
         operands = [test for test in pool.tests.values() if joins and test.source.operand]
         self._operands = sorted(operands, key=lambda test: test.cost)
 
@@ -81,6 +81,14 @@ class Compounds:
 
     def _program(self, choice: Choice, pair: Pair) -> Program:
         return self._wrap(choice(*(test.source.operand() for test in pair)))
+
+
+def _connective(semantics: Semantics, sort: str, table: tuple[bool, ...]) -> Choice | None:
+    for choice in semantics.playing(sort, Role.CONNECTIVE):
+        meaning, cases = semantics.meaning(choice.production), product((False, True), repeat=2)
+        if choice.slots == (sort, sort) and tuple(meaning(*case) for case in cases) == table:
+            return choice
+    return None
 
 
 def _cost(pair: Pair) -> float:

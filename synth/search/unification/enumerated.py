@@ -7,17 +7,19 @@ from itertools import islice
 from synth.language.program import Program
 from synth.language.types import Type, Value
 from synth.search.bank import Bank
+from synth.search.bitsets import bitset
+from synth.search.probes import spread
 from synth.search.problem import Problem
-from synth.search.strategies.branching.forms import WordTest
-from synth.search.strategies.branching.pool import Pool, Source, bitset, spread
-from synth.search.strategies.branching.trees import Term, Test
+from synth.search.strategies.words.tests import WordTest
+from synth.search.unification.pool import Pool, Source
+from synth.search.unification.trees import Term, Test
 
 PROBES = 16  # rows of a bank whose values are not packed
 MOST_EVALUATED = 100  # entries of one level that are run on the rows that the bank lacks
 MOST_TESTS = 30_000
 
 
-class Harvest:
+class Enumerated:
     def __init__(self, pool: Pool) -> None:
         self.pool = pool
         problem = pool.problem

@@ -1,25 +1,26 @@
 """The terms and tests found so far for one set of rows, and the programs made of them."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable
 from functools import cached_property
 from math import inf
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from synth.language.program import Program
 from synth.language.types import Type, Value
+from synth.operators.roles import Role
+from synth.search.bitsets import bitset, members
 from synth.search.plausibility import Expectations
 from synth.search.problem import Problem
-from synth.search.strategies.branching import literal_costs
-from synth.search.strategies.branching.forms import Conditional, word_test
-from synth.search.strategies.branching.likeness import Likeness, rough_shape
-from synth.search.strategies.branching.trees import Prices, Term, Test, Tree
+from synth.search.strategies.words.tests import word_test
+from synth.search.unification import literal_costs
+from synth.search.unification.forms import Conditional
+from synth.search.unification.likeness import Likeness, rough_shape
+from synth.search.unification.trees import Prices, Term, Test, Tree
 
 MOST_UNLABELLED = 40
 DOUBT_BITS = 60  # against a program that looks wrong on every unlabelled row
 MOST_DOUBT_BITS = 6  # for one such row
 NOISY_SUPPORT = 3  # a few wrong labels must never earn a branch
-
-T = TypeVar("T")
 
 
 class Source(NamedTuple):
@@ -43,7 +44,7 @@ class Pool:
         self.tests: dict[int, Test] = {}
         self.covered = 0
         self.changes = 0
-        self.fallback = next(iter(problem.choices("or_else")), None)
+        self.fallback = next(iter(problem.semantics.playing(problem.sort, Role.FALLBACK)), None)
         self.word_test = word_test(problem.semantics, form)
         self.has_plain_tests = form.trigger is True and not self.word_test
         self.prices = self._prices()
@@ -150,16 +151,3 @@ class Pool:
     @cached_property
     def _shapes(self) -> set[str]:
         return {rough_shape(goal) for goal in self.problem.goal if isinstance(goal, str)}
-
-
-def bitset(truths: Iterable[bool]) -> int:
-    return sum(1 << row for row, truth in enumerate(truths) if truth)
-
-
-def members(rows: int) -> Iterator[int]:
-    return (row for row in range(rows.bit_length()) if rows >> row & 1)
-
-
-def spread(rows: Sequence[T], most: int) -> list[T]:
-    """At most this many of the rows, evenly spaced."""
-    return list(rows) if len(rows) <= most else [rows[i * len(rows) // most] for i in range(most)]

@@ -9,10 +9,12 @@ from itertools import pairwise
 from synth.language.grammar import Choice
 from synth.language.program import Node, Program
 from synth.language.types import Type, Value
+from synth.operators.roles import Role
 from synth.search.literals import constant
-from synth.search.strategies.branching.forms import columns
-from synth.search.strategies.branching.likeness import LONGEST_CELL, TOKEN
-from synth.search.strategies.branching.pool import Pool, spread
+from synth.search.probes import spread
+from synth.search.unification.forms import columns
+from synth.search.unification.likeness import LONGEST_CELL, TOKEN
+from synth.search.unification.pool import Pool
 
 MOST_PARTS_MINED = 120
 MOST_WHOLES = 12  # whole texts as markers
@@ -38,7 +40,7 @@ class SolvedTests:
 
         @cache
         def subjects(slot: str) -> list[Program]:
-            if not reads_numbers and "parse_number" in self.semantics.offered(slot):
+            if not reads_numbers and self.semantics.playing(slot, Role.NUMERAL):
                 return []
             return [*columns(self.problem, slot), *self._measures(slot)]
 
@@ -98,7 +100,7 @@ class SolvedTests:
 
     def _is_read_number(self, node: Program) -> bool:
         """Two numbers written in a row may well be compared with each other, as in a score."""
-        is_read = self.semantics.operators[node.production].name in ("parse_number", "numeral_at")
+        is_read = Role.NUMERAL in self.semantics.operators[node.production].roles
         return is_read and None not in self.problem.values(node, self.pool.rows[:1])
 
     def _literals(self, slot: str, values: Sequence[Value]) -> Iterator[Node]:

@@ -6,9 +6,11 @@ from collections.abc import Iterator, Sequence
 from synth.language.grammar import Choice
 from synth.language.program import Program
 from synth.language.types import Value
+from synth.operators.roles import Role
+from synth.search.bitsets import members
 from synth.search.literals import constant
-from synth.search.strategies.branching.forms import columns
-from synth.search.strategies.branching.pool import Pool, members
+from synth.search.unification.forms import columns
+from synth.search.unification.pool import Pool
 
 MOST_ENTRIES = 40
 Entries = list[tuple[Value, Value]]
@@ -16,7 +18,7 @@ Entries = list[tuple[Value, Value]]
 
 def add_tables(pool: Pool) -> Iterator[None]:
     """For each column, a table of all the rows, and one of the exceptions to the best formula."""
-    for lookup in pool.problem.semantics.choices(pool.sort, "lookup"):
+    for lookup in pool.problem.semantics.playing(pool.sort, Role.LOOKUP):
         formulas = (t for t in pool.terms.values() if pool.reads_row(t.source.program()))
         widest = max(formulas, key=lambda term: term.right.bit_count(), default=None)
         for column in columns(pool.problem, lookup.slots[0]):
@@ -41,7 +43,8 @@ def _entries(pool: Pool, keys: Sequence[Value], rows: int) -> Entries:
 def _table(pool: Pool, lookup: Choice, entries: Entries) -> Program | None:
     semantics, table = pool.problem.semantics, None
     for entry in reversed(entries):
-        choices = semantics.choices(lookup.slots[1], "table_entry" if table else "last_entry")
+        entering = semantics.playing(lookup.slots[1], Role.TABLE)
+        choices = [choice for choice in entering if len(choice.slots) == (3 if table else 2)]
         if not choices:
             return None
         slots = zip(choices[0].slots, entry, strict=False)

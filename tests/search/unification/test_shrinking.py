@@ -3,7 +3,7 @@ import random
 from support import pose
 
 from synth.language.parser import Parser
-from synth.search.strategies.branching.shrinking import Shrinker, shrink_best
+from synth.search.unification.shrinking import Shrinker, shrink_best
 
 
 def words(function, inputs, **options):
