@@ -67,7 +67,7 @@ def is_solved(task: TableTask | SygusTask, work: float, *, renames: bool) -> boo
     program = portfolio.solve(problem, work, polish=POLISH * bool(unseen))
     if program is None or not unseen:
         return program is not None
-    return not replace(domain, semantics=problem.semantics).hypothesis(program).missed(unseen, None)
+    return not domain._replace(semantics=problem.semantics).hypothesis(program).missed(unseen, None)
 
 
 def lost(tasks: Sequence[TableTask | SygusTask], work: float) -> Iterator[tuple[str, bool]]:

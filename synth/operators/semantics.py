@@ -15,6 +15,9 @@ from synth.operators.roles import Role
 
 Evaluator = Callable[[Row], Value]
 
+SURPRISES = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+"""What code raises on meeting a value of a kind that it was not written for."""
+
 
 class Semantics:
     """A grammar with an operator for each production, at one word width."""

@@ -84,6 +84,10 @@ def user_operator(name: str, function: Callable[..., Any], arity: int) -> Operat
     for role in declared.get("roles", ()):
         if arity not in ARITIES[role]:
             raise TypeError(f"your {name} cannot be a {role}, with {arity} argument(s)")
+    lambdas = tuple(i for i, annotation in enumerate(annotations) if is_lambda(annotation))
+    is_itemwise = {Role.ITEMWISE, Role.QUANTIFIER}.intersection(declared.get("roles", ()))
+    if (is_itemwise and lambdas != (1,)) or (lambdas and declared.get("witnesses")):
+        raise TypeError(f"the Callable parameters of your {name} do not suit its declaration")
     floats = [i for i, annotation in enumerate(annotations) if annotation is float]
     guard = Guard(function, floats, Record(name))
     return Operator(
@@ -91,7 +95,7 @@ def user_operator(name: str, function: Callable[..., Any], arity: int) -> Operat
         guard.call,
         tuple(map(_type, annotations)),
         _type(_resolved(signature.return_annotation, function)),
-        tuple(i for i, annotation in enumerate(annotations) if is_lambda(annotation)),
+        lambdas,
         guard=guard,
         **declared,
     )

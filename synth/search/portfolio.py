@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Iterator, Sequence
 
 from synth.language.program import Program
+from synth.operators.semantics import SURPRISES
 from synth.search.problem import Problem
 
 TURN = 5  # the least work that one turn counts for
@@ -32,6 +33,10 @@ def candidates(problems: Sequence[Problem]) -> Iterator[tuple[Problem, Program] 
             program = next(streams[number])
         except StopIteration:
             del streams[number]
+            continue
+        except SURPRISES:  # a user's operators may only have seemed to suit it
+            if not problem.is_custom:
+                raise
             continue
         if program is None or (problem, program) in seen or not _consider(problem, program):
             yield None

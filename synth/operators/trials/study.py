@@ -12,7 +12,7 @@ from synth.operators.declaration import Operator
 from synth.operators.guard import Guard
 from synth.operators.placeholders import is_sequence
 from synth.operators.roles import Role
-from synth.operators.semantics import Semantics
+from synth.operators.semantics import SURPRISES, Semantics
 from synth.operators.trials import laws
 from synth.operators.trials.inverses import found_inverse
 from synth.operators.trials.recognition import recognised
@@ -59,9 +59,9 @@ def studied(
             if operators[production].guard:
                 kinds = {*map(type, trials[0].arguments)}
                 alike = (p for p, own in tried.items() if {*map(type, own[0].arguments)} == kinds)
-                operators[production] = _known(
-                    operators[production], trials, map(guarded.operators.__getitem__, alike)
-                )
+                with suppress(*SURPRISES):
+                    others = map(guarded.operators.__getitem__, alike)
+                    operators[production] = _known(operators[production], trials, others)
                 spend(40 * len(trials))
     for guard in guards:
         guard.relax()

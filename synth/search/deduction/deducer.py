@@ -12,6 +12,7 @@ from itertools import islice
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from synth.language.types import Value
+from synth.operators.semantics import SURPRISES
 from synth.search.bank import Entry
 from synth.search.deduction.components import Components, Operation, Steps
 from synth.search.deduction.index import Index
@@ -28,7 +29,6 @@ T = TypeVar("T")
 Finding: TypeAlias = Generator[None, None, Entry | None]
 
 TURN = 2_000  # work between pauses
-SURPRISES = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
 
 class Rule(NamedTuple):

@@ -7,9 +7,10 @@ from itertools import islice
 from synth.language.types import Value
 from synth.operators.list_witnesses import differing
 from synth.operators.roles import Role
+from synth.operators.semantics import SURPRISES
 from synth.search.bank import Entry
 from synth.search.deduction.components import Operation, Steps
-from synth.search.deduction.deducer import SURPRISES, Question, fading
+from synth.search.deduction.deducer import Question, fading
 from synth.search.deduction.specification import Specification, Want, one_of, options
 
 MOST_OPTIONS = (0, 24, 7)  # tried for an argument, by the number that have witnesses
