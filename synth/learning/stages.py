@@ -32,7 +32,7 @@ CUSTOM_SHARE = 0.3  # of an early stage's work, in a user's language: the last s
 QUICK_WORK = 0.5 * SECOND  # for an early stage
 QUICK_SHARE, EARLY_SHARE = 0.12, 0.5  # of the timeout: for one early stage, and for all
 TELLING_BITS, LEAST_PROMISE = 300, 0.1
-PROOF_BITS = 40  # labels that say less than this may repeat an answer by chance
+PROOF_BITS = 40  # labels that say less than this may bear out an answer by chance
 CONVINCING_MISSES = 0.15
 AMPLE_ROWS = 100  # of labels that are not classes: more would seldom help a search that is stuck
 HALF_WORK_SHARE = 0.2  # of the timeout, for a first half that is not ample
@@ -94,11 +94,13 @@ class Stages:
                 answer = self._convincing(selection, examples)
             if answer is None:
                 continue
+            is_telling = baseline_bits(_labels(examples)) >= PROOF_BITS
             is_last = rows == self.early[-1]
-            if answer in self.seeds and (is_last or baseline_bits(_labels(examples)) >= PROOF_BITS):
+            may_claim = is_telling or (is_last and not answer.missed(examples, settings.tolerance))
+            if may_claim and answer in self.seeds:
                 self.contenders.claim(answer, self._draw(rows, shares.CONFIRMED))
                 return rows
-            if is_last:
+            if may_claim and is_last:
                 self.contenders.claim(answer, self._draw(rows, shares.UNCONFIRMED))
             self.contenders.enter(answer)
             self.seeds.append(answer)
