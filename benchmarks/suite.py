@@ -26,7 +26,7 @@ from synth.language.library import load_syntax
 SCRIPTS = {  # the arguments of each, in a usual run and in a quick one
     "bank": ("", "--nodes 6 --repeats 1"),
     "scale": ("", "--shrink 100 --repeats 1"),
-    "doubt": ("", "--timeout 0.5 --no-questions"),
+    "doubt": ("", "--timeout 0.5 --labels 3"),
     "exports": ("", "--every 40"),
     "certificates": ("--runs 300", "--runs 5"),
 }

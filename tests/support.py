@@ -61,6 +61,6 @@ def each(predict):
 
     def predict_all(_lines, rows):
         found = list(map(predict, rows))
-        return [output for output, _ in found], [status for _, status in found]
+        return [output for output, _ in found], [("", status) for _, status in found]
 
     return predict_all

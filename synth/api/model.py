@@ -2,7 +2,7 @@
 
 import html
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from synth.api.grammar import Operators, functions_of
@@ -17,13 +17,15 @@ from synth.formats.python_values import (
     series_dtype,
     to_cell,
 )
-from synth.formats.report import report_lines, report_text
+from synth.formats.report import report_lines, report_text, rule_heading
 from synth.formats.tables import ReadOptions, open_table
 from synth.language.types import Row
 from synth.learning.certificate import Certificate
-from synth.learning.doubt import Status
+from synth.learning.doubt.verdicts import Status, Verdict
 from synth.learning.learned import Learned
 from synth.operators.user import Functions
+
+_MISSING = Verdict(None, Status.FAILED, "a value that the rule reads is missing")
 
 
 class Model:
@@ -35,7 +37,7 @@ class Model:
 
     def __init__(self, learned: Learned) -> None:
         self._learned = learned
-        self._reads_lists = any(shape.startswith("[") for shape in learned.doubt.inputs.shapes)
+        self._reads_lists = learned.evidence.has_lists
 
     @property
     def program(self) -> str:
@@ -59,14 +61,16 @@ class Model:
 
         `reading` holds `synth.learn`'s options for files, such as `encoding`.
         """
-        return self._each(rows, self._output, self._learned.target, reading)
+        outputs = [self._output(row) for row in self._rows(rows, reading)]
+        return _like(rows, outputs, self._learned.target)
 
     def status(self, rows: Any, **reading: Any) -> Any:
         """As `predict`, giving `sure`, `ambiguous`, `unfamiliar` or `failed` for each row."""
-        judge = self._learned.doubt.judge(self._learned.hypothesis)
-        return self._each(
-            rows, lambda row: str(judge(row)[1] if row else Status.FAILED), "status", reading
-        )
+        return _like(rows, [str(v.status) for v in self._verdicts(rows, reading)], "status")
+
+    def why(self, rows: Any, **reading: Any) -> Any:
+        """As `predict`, giving the reason that each row is in doubt; empty where it is sure."""
+        return _like(rows, [str(v.reason) for v in self._verdicts(rows, reading)], "why")
 
     def save(self, path: str | os.PathLike[str]) -> None:
         save_model(self._learned, os.fspath(path))
@@ -97,7 +101,7 @@ class Model:
         cell = '<td style="text-align: left">{}</td>'.format
         lines = report_lines(self._learned)
         rows = "".join(f"<tr><th>{name}</th>{cell(html.escape(text))}</tr>" for name, text in lines)
-        formula = html.escape(f"{self._learned.target} = {self.program}")
+        formula = html.escape(rule_heading(self._learned))
         return f"<pre>{formula}</pre><table>{rows}</table>"
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -116,19 +120,28 @@ class Model:
         cell = None if row is None else self._learned.hypothesis.predict(row)
         return from_cell(cell, self._learned.output_type)
 
-    def _each(
-        self, data: Any, answer: Callable[[Row | None], Any], name: str, reading: Mapping[str, Any]
-    ) -> Any:
-        if isinstance(data, str | os.PathLike):
-            table = open_table(os.fspath(data), ReadOptions(**reading))
-            pick = row_picker(table, self._learned.columns, self._learned.hypothesis.columns)
-            return [answer(pick(cells)) for _, cells in table.rows()]
-        answers = [answer(self._row(item)) for item in python_rows(data)]
-        if not (is_frame(data) or hasattr(data, "to_frame")):
-            return answers
-        import pandas as pd
+    def _rows(self, data: Any, reading: Mapping[str, Any]) -> Iterator[Row | None]:
+        if not isinstance(data, str | os.PathLike):
+            return map(self._row, python_rows(data))
+        table = open_table(os.fspath(data), ReadOptions(**reading))
+        pick = row_picker(table, self._learned.columns, self._learned.hypothesis.columns)
+        return (pick(cells) for _, cells in table.rows())
 
-        return pd.Series(answers, data.index, series_dtype(answers), name)
+    def _verdicts(self, data: Any, reading: Mapping[str, Any]) -> list[Verdict]:
+        rows = list(self._rows(data, reading))
+        distinct = [row for row in dict.fromkeys(rows) if row is not None]
+        verdicts = self._learned.judge(distinct).verdicts(distinct)
+        found: dict[Row | None, Verdict] = dict(zip(distinct, verdicts, strict=True))
+        return [found.get(row, _MISSING) for row in rows]
+
+
+def _like(data: Any, answers: list[Any], name: str) -> Any:
+    """A Series for pandas, and otherwise the list."""
+    if not (is_frame(data) or hasattr(data, "to_frame")):
+        return answers
+    import pandas as pd
+
+    return pd.Series(answers, data.index, series_dtype(answers), name)
 
 
 def load(path: str | os.PathLike[str], operators: Operators = None) -> Model:

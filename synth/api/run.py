@@ -1,22 +1,22 @@
 """One run of the learner on a user's table, as `synth.learn` and `synth learn` both make it."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 
 from synth.errors import InputError, NoProgramError
-from synth.formats.report import counted
 from synth.learning.cautions import cautions
 from synth.learning.certificate import Certificate
-from synth.learning.examples import KEPT_LABELLED, Dataset, Example
+from synth.learning.doubt.review import Review, review
+from synth.learning.examples import KEPT_LABELLED, Dataset, Example, Survey
 from synth.learning.fills import Learn, rearranged, sort_fills
 from synth.learning.learned import Learned
 from synth.learning.mix_ups import likelier_target, unmeant_examples
 from synth.learning.result import Result
 from synth.learning.settings import Sample, Settings
+from synth.wording import counted, lines_text
 
-LINES_SHOWN = 5
 _CORRECTED = "corrections are not a random sample. `synth audit` gives one"
 _MAYBE_CORRECTED = (
     "a filled table's examples may be earlier corrections. If they are all a random sample, give "
@@ -118,7 +118,7 @@ class Run:
             return None
         corrections = self.fills.corrections
         text = f"{counted(len(corrections), 'cell')} taken as corrected"
-        text += f" ({_lines(corrections)})" if corrections else ""
+        text += f" ({lines_text(corrections)})" if corrections else ""
         others = self.fills.untouched + self.fills.undecided
         return f"{text}; {others:,} filled by synth, and not learned from"
 
@@ -135,8 +135,8 @@ class Run:
             yield f"{self._undecided()}, so none is learned from. {_HOW_TO_SAY}"
         if fills.later_lines:
             yield (
-                f"the table seems to have been filled before {_lines(fills.later_lines)} had an "
-                "example, so fills that go against it are not taken as corrections"
+                f"the table seems to have been filled before {lines_text(fills.later_lines)} had "
+                "an example, so fills that go against it are not taken as corrections"
             )
         if model and not model.typed_examples:
             yield "the model keeps no examples, so only those in the table are learned from"
@@ -146,8 +146,16 @@ class Run:
                 (e for e in corrected if e.line in fills.corrections), self._settings.tolerance
             )
             if missed:
-                lines = _lines([example.line for example in missed])
+                lines = lines_text([example.line for example in missed])
                 yield f"the program does not give your correction on {lines}, which stays as typed"
+
+
+def review_of(learned: Learned, dataset: Dataset, table: Survey) -> Review:
+    """The verdicts on the blank rows, without filling them."""
+    if not table.blank:
+        return review(learned.judge(), ())
+    judge = learned.judge(row for _, row, _ in dataset.records())
+    return review(judge, dataset.records_except(table.not_data))
 
 
 def _with_examples_of(model: Learned, dataset: Dataset) -> Dataset:
@@ -161,9 +169,3 @@ def _with_examples_of(model: Learned, dataset: Dataset) -> Dataset:
             examples.pop(row, None)
     records = [(0, row, label) for row, label in examples.items()]
     return replace(dataset, records=lambda: chain(records, dataset.records()))
-
-
-def _lines(lines: Collection[int]) -> str:
-    shown = ", ".join(map(str, sorted(lines)[:LINES_SHOWN]))
-    more = f" and {len(lines) - LINES_SHOWN:,} more" * (len(lines) > LINES_SHOWN)
-    return f"line{'s' * (len(lines) > 1)} {shown}{more}"

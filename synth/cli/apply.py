@@ -17,6 +17,7 @@ def apply(
     file: o.File,
     output: Annotated[str, Option("--output", "-o", metavar="OUT", help="May be FILE.")] = "-",
     status: o.Status = False,
+    why: o.Why = False,
     operators: o.Operators = None,
     encoding: o.Encoding = None,
     delimiter: o.Delimiter = None,
@@ -29,4 +30,4 @@ def apply(
     check_outputs(file, {}, {"-o": output}, {"the model": model, "the operators": operators})
     learned = load_model(model, read_functions(operators) if operators else None)
     table = open_table(file, ReadOptions(encoding, delimiter, header, sheet, decimal, skip))
-    apply_model(table, output, learned, status=status)
+    apply_model(table, output, learned, status=status or why, why=why)

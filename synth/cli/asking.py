@@ -3,14 +3,17 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from synth.api.run import review_of
 from synth.cli.prompts import HOW_TO_ANSWER, ask_output, cells_text, say
 from synth.errors import NoProgramError
-from synth.language.terminals import quoted
+from synth.formats.report import rule_text
 from synth.language.types import Row
-from synth.learning.doubt import Status, doubt_of
+from synth.learning.doubt.review import Question
 from synth.learning.examples import Dataset
-from synth.learning.questions import Question, review
+from synth.learning.hypothesis import agrees
+from synth.learning.learned import Learned
 from synth.learning.result import Result
+from synth.wording import cell_text
 
 
 class Answers(NamedTuple):
@@ -25,14 +28,16 @@ def learn_by_asking(
     result = learn(dataset)
     say(HOW_TO_ANSWER)
     while question := _next_question(result, dataset.with_labels(answers)):
-        say(f"\n{dataset.target} = {result.hypothesis.text}")
-        cells = cells_text(dataset.columns, question.row)
-        say(f"line {question.line} is {question.status}: {cells}")
-        shown = None if question.status is Status.FAILED else question.outputs[0]
-        if others := [quoted(output) for output in question.outputs if output != shown]:
+        shown = question.verdict.output
+        say(f"\n{rule_text(dataset.target, result.hypothesis)}")
+        say(f"line {question.line}: {cells_text(dataset.columns, question.row)}")
+        say(f"  {question.verdict.status}: {question.verdict.reason}")
+        if others := [cell_text(output) for output in question.outputs if output != shown]:
             say(f"  close rivals give {', '.join(others)}")
         try:
-            answers[question.line] = ask_output(dataset.target, shown, empty)
+            answers[question.line] = answer = ask_output(dataset.target, shown, empty)
+            is_predicted = agrees(shown, answer, result.settings.tolerance)
+            say("  as the rule predicted" if is_predicted else "  not what the rule gave")
             result = learn(dataset.with_labels(answers))
         except (EOFError, KeyboardInterrupt):
             break
@@ -44,8 +49,7 @@ def learn_by_asking(
 
 
 def _next_question(result: Result, dataset: Dataset) -> Question | None:
-    records = dataset.records_except(result.survey.not_data)
-    return review(result.hypothesis, doubt_of(result), records).question
+    return review_of(Learned.of(result), dataset, result.survey).question
 
 
 def answers_to_write(dataset: Dataset, answers: dict[int, str], empty: str | None) -> Answers:

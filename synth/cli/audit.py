@@ -12,12 +12,13 @@ from synth.cli.prompts import HOW_TO_ANSWER, ask_output, cells_text, refuse_stan
 from synth.cli.screen import progress
 from synth.formats.datasets import model_dataset
 from synth.formats.models import load_model, save_model
-from synth.formats.report import counted, report_text
+from synth.formats.report import report_text
 from synth.formats.tables import ReadOptions, open_table
 from synth.language.types import Row
 from synth.learning.audit import Audit
 from synth.learning.settings import check_probability
 from synth.operators.user import read_functions
+from synth.wording import counted, escaped
 
 _FROM_MODEL = "[default: the model's]"
 
@@ -64,7 +65,7 @@ def audit(
         save_model(check.learned, model)
         hypothesis = check.learned.hypothesis
         if hypothesis.text not in shown_programs[-1:]:
-            say(f"\nLearned again: {hypothesis.text}" if shown_programs else HOW_TO_ANSWER)
+            say(f"\nLearned again: {escaped(hypothesis.text)}" if shown_programs else HOW_TO_ANSWER)
             shown_programs.append(hypothesis.text)
         say(f"({check.needed} to go) line {line}: {cells_text(learned.columns, row)}")
         answer = ask_output(learned.target, hypothesis.predict(row), empty)
@@ -91,4 +92,4 @@ def _report(check: Audit, as_json: bool) -> None:
     text = f"{counted(labels, 'row')} labelled"
     text += f"; at least {to_go:,} to go. Run the same command to resume" * bool(to_go)
     text += ".\nIf the program changed, fill the table again" * (attempt > 1)
-    print(report_text(check.learned, [("Audit", text)]))
+    print(report_text(check.learned, more=[("Audit", text)]))

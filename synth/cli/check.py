@@ -13,12 +13,13 @@ from synth.cli.screen import progress
 from synth.errors import InputError
 from synth.formats.datasets import model_dataset
 from synth.formats.models import load_model
-from synth.formats.report import Lines, aligned, counted, miss_text
+from synth.formats.report import Lines, aligned, miss_text
 from synth.formats.tables import ReadOptions, open_table
 from synth.learning import checking
 from synth.learning.certificate import confidence, percent, with_tolerance
 from synth.learning.settings import check_probability
 from synth.operators.user import read_functions
+from synth.wording import counted
 
 ASSUMPTION = "if these rows were drawn at random and synth did not fill them"
 
@@ -83,7 +84,7 @@ def _lines(found: checking.Check, tolerance: Decimal | None) -> Lines:
         )
         if found.seen_before:
             error += f"\n{found.seen_before:,} that match training rows count only where wrong"
-    lines = [("Fits", fits), ("Error", error)]
+    lines = [("Fits", fits), ("Bound", error)]
     if found.earlier_fills:
         text = f"{counted(found.earlier_fills, 'cell')} with a status: fills are no labels"
         if found.differing_fills:

@@ -7,21 +7,23 @@ from synth.cli.asking import Answers
 from synth.cli.prompts import say
 from synth.cli.screen import progress, warn
 from synth.formats.datasets import earlier_marks, needed_picker, row_picker, status_column_of
-from synth.formats.report import counted
 from synth.formats.tables import Table
-from synth.formats.tables.filling import Marks, Predict, Predictions
+from synth.formats.tables.filling import Marks, Note, Predict, Predictions
 from synth.language.types import Row
-from synth.learning.doubt import Status
+from synth.learning.doubt.review import Review, Reviewer
+from synth.learning.doubt.verdicts import Status, Verdict
 from synth.learning.learned import Learned
 from synth.learning.memo import remembering
-from synth.learning.questions import Review, Reviewer
+from synth.wording import counted
 
 
-def apply_model(table: Table, destination: str, learned: Learned, *, status: bool) -> None:
+def apply_model(
+    table: Table, destination: str, learned: Learned, *, status: bool, why: bool
+) -> None:
     """Fill the blanks only. With no status to write, no row is judged, which is quickest."""
     marks = earlier_marks(table, learned.target, status_column_of(table, learned), status=status)
     if status or marks:
-        fill_and_review(table, destination, learned, status=True, marks=marks)
+        fill_and_review(table, destination, learned, status=True, why=why, marks=marks)
         return
     pick = needed_picker(table, learned.columns, learned.hypothesis.columns)
     outputs = remembering(learned.hypothesis.predict_all)
@@ -29,7 +31,7 @@ def apply_model(table: Table, destination: str, learned: Learned, *, status: boo
     def predict(_lines: Sequence[int], cells: Sequence[Row]) -> Predictions:
         return outputs(list(map(pick, cells))), ()
 
-    _fill(table, destination, learned, predict, status=False, marks=None)
+    _fill(table, destination, learned, predict, status=False, why=False, marks=None)
 
 
 def fill_and_review(
@@ -38,31 +40,33 @@ def fill_and_review(
     learned: Learned,
     *,
     status: bool,
+    why: bool,
     marks: Marks | None,
     answers: Answers | None = None,
     not_data: frozenset[int] = frozenset(),
 ) -> Review:
     """A person's `answers` stand in place of the program's. Lines `not_data` are not reviewed."""
     pick = row_picker(table, learned.columns, learned.hypothesis.columns)
-    reviewer, aside = (Reviewer(learned.hypothesis, learned.doubt) for _ in range(2))
+    judge = learned.judge(pick(cells) for _, cells in table.rows())
+    reviewer = Reviewer(judge)
     typed, repeats = answers or ({}, {})
 
-    def settled(line: int, row: Row) -> tuple[str | None, str]:
+    def settled(line: int, row: Row) -> tuple[str | None, Note]:
         if line in typed:
-            return typed[line], ""  # an example has no status
-        return (repeats[row], Status.SURE) if row in repeats else aside.judge([line], [row])[0]
+            return typed[line], ("", "")  # an example has no status
+        verdict = Verdict(repeats[row], Status.SURE) if row in repeats else judge.verdicts([row])[0]
+        return verdict.output, (verdict.reason, verdict.status)
 
     def predict(lines: Sequence[int], cells: Sequence[Row]) -> Predictions:
         rows = list(map(pick, cells))
         placed = list(zip(lines, rows, strict=True))
         is_open = [row not in repeats and line not in not_data for line, row in placed]
-        judged = iter(reviewer.judge(list(compress(lines, is_open)), list(compress(rows, is_open))))
-        verdicts = [
-            next(judged) if o else settled(*p) for o, p in zip(is_open, placed, strict=True)
-        ]
-        return [output for output, _ in verdicts], [verdict for _, verdict in verdicts]
+        verdicts = reviewer.judge(list(compress(lines, is_open)), list(compress(rows, is_open)))
+        judged = ((output, (reason, status)) for output, status, reason, _ in verdicts)
+        found = [next(judged) if o else settled(*p) for o, p in zip(is_open, placed, strict=True)]
+        return [output for output, _ in found], [note for _, note in found]
 
-    _fill(table, destination, learned, predict, status=status, marks=marks)
+    _fill(table, destination, learned, predict, status=status, why=why, marks=marks)
     return reviewer.review()
 
 
@@ -73,10 +77,13 @@ def _fill(
     predict: Predict,
     *,
     status: bool,
+    why: bool,
     marks: Marks | None,
 ) -> None:
     with progress("Filling"):
-        report = table.fill(destination, learned.target, predict, status=status, marks=marks)
+        report = table.fill(
+            destination, learned.target, predict, status=status, why=why, marks=marks
+        )
     if report.changed:
         say(f"synth: {counted(report.changed, 'earlier fill')} changed")
     if report.failed:

@@ -4,17 +4,18 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
-from synth.formats.report import Lines, counted
-from synth.language.terminals import quoted
-from synth.learning.doubt import Status
-from synth.learning.questions import Question, Review
+from synth.formats.profile import profile_text, question_text, review_json
+from synth.formats.report import Lines
+from synth.learning.doubt.review import Review
 from synth.learning.rivals import Rival
+from synth.wording import cell_text, counted, escaped
 
 SIZES_SHOWN = 12
 
 
 @dataclass
 class Findings:
+    rows: Lines = field(default_factory=list)  # shown before the bound
     lines: Lines = field(default_factory=list)
     json: dict[str, Any] = field(default_factory=dict)
 
@@ -36,18 +37,10 @@ class Findings:
         ]
 
     def add_review(self, review: Review, columns: tuple[str, ...], *, filled: bool) -> None:
-        counts = ", ".join(f"{n:,} {status}" for status, n in review.statuses.items() if n)
-        rows = counted(sum(review.statuses.values()), "row")
-        self.lines.append(("Filled" if filled else "Blank", f"{rows}: {counts}"))
-        self.json |= {"statuses": review.statuses, "label_next": None}
-        if question := review.question:
-            self.lines.append(("Type next", _question_text(question)))
-            self.json["label_next"] = {
-                "line": question.line,
-                "inputs": dict(zip(columns, question.row, strict=True)),
-                "status": question.status,
-                "outputs": question.outputs,
-            }
+        self.rows.append(("Filled" if filled else "Blank", profile_text(review)))
+        if review.question:
+            self.rows.append(("Type next", question_text(review.question)))
+        self.json |= review_json(review, columns)
 
     def add_rivals(self, rivals: list[Rival]) -> None:
         self.json["rivals"] = [rival._asdict() for rival in rivals]
@@ -59,20 +52,11 @@ class Findings:
         self.json["explanation"] = {label.lower(): text for label, text in lines}
 
 
-def _question_text(question: Question) -> str:
-    place = f"line {question.line}, {', '.join(map(quoted, question.row))}"
-    outputs = " or ".join(map(quoted, question.outputs))
-    if question.status is Status.FAILED:
-        return f"{place}: the program fails" + f"; is it {outputs}?" * bool(outputs)
-    return f"{place}: {outputs}?" + " It is unlike any example" * (
-        question.status is Status.UNFAMILIAR
-    )
-
-
 def _rival_text(rival: Rival) -> str:
     theirs, ours = (
-        "a failure" if o is None else quoted(o) for o in (rival.output, rival.instead_of)
+        "a failure" if o is None else cell_text(o) for o in (rival.output, rival.instead_of)
     )
     misses = f", {rival.misses:,} missed" * bool(rival.misses)
-    row = ", ".join(map(quoted, rival.inputs.values()))
-    return f"{rival.program}\n  {rival.bits} bits{misses}; on {row} it gives {theirs}, not {ours}"
+    row = ", ".join(map(cell_text, rival.inputs.values()))
+    program = escaped(rival.program)
+    return f"{program}\n  {rival.bits} bits{misses}; on {row} it gives {theirs}, not {ours}"

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Option
 
 from synth.api.grammar import dsl_of
-from synth.api.run import Run
+from synth.api.run import Run, review_of
 from synth.cli import options as o
 from synth.cli.asking import answers_to_write, learn_by_asking
 from synth.cli.filling import fill_and_review
@@ -25,10 +25,10 @@ from synth.formats.suspects import write_suspects
 from synth.formats.tables import ReadOptions, check_formats, open_table
 from synth.language.grammar import DEFAULT_MAX_BITS, Limits
 from synth.learning import learner
+from synth.learning.doubt.review import Review
 from synth.learning.examples import Dataset
 from synth.learning.learned import Learned
 from synth.learning.parallel import cluster
-from synth.learning.questions import Review, review
 from synth.learning.result import Result
 from synth.learning.rivals import top_rivals
 from synth.learning.settings import Sample, Selector, Settings, SrmWeights
@@ -41,6 +41,7 @@ def learn(
     empty: o.Empty = None,
     fill: Annotated[str | None, Option(metavar="OUT", help="Write the table, filled.")] = None,
     status: o.Status = False,
+    why: o.Why = False,
     filled_by: Annotated[
         str | None, Option(metavar="MODEL.json", help="The model that filled FILE.")
     ] = None,
@@ -76,6 +77,7 @@ def learn(
     skip: o.Skip = None,
 ) -> None:
     """Learn the last column from the others. Rows whose output is blank are unlabelled."""
+    status = status or why
     _check_usage(file, fill, status, ask, sample)
     read = {"the grammar": grammar, "the operators": operators}
     check_outputs(file, {"--save": save, "--suspects": suspects}, {"--fill": fill}, read)
@@ -136,27 +138,29 @@ def learn(
             fill,
             learned,
             status=status,
+            why=why,
             marks=marks and marks._replace(corrections=run.fills.corrections),
             answers=answers_to_write(dataset, answers, empty),
             not_data=result.survey.not_data,
         )
     else:
-        answered = dataset.with_labels(answers)
-        records = answered.records_except(result.survey.not_data) if result.survey.blank else ()
         with progress("Weighing doubt"):
-            blanks = review(learned.hypothesis, learned.doubt, records)
+            blanks = review_of(learned, dataset.with_labels(answers), result.survey)
     findings = _findings(result, learned, blanks, top, explain, bool(fill))
     if account := run.account():
-        findings.lines.insert(0, ("Corrected", account))
+        findings.rows.insert(0, ("Corrected", account))
     summary = learned.summary | findings.json
-    print(json.dumps(summary) if as_json else report_text(learned, findings.lines), file=screen)
+    print(
+        json.dumps(summary) if as_json else report_text(learned, findings.rows, findings.lines),
+        file=screen,
+    )
 
 
 def _check_usage(
     file: str, fill: str | None, status: bool, ask: bool, sample: Sample | None
 ) -> None:
     if status and not fill:
-        raise InputError("--status adds a column to the filled table, so it needs --fill OUT")
+        raise InputError("--status and --why add to the filled table, so each needs --fill OUT")
     if ask:
         refuse_standard_input(file)
         if sample is Sample.RANDOM:

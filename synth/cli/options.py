@@ -22,6 +22,7 @@ Empty = Annotated[
 Status = Annotated[
     bool, Option("--status", help="Add a column: sure, ambiguous, unfamiliar or failed.")
 ]
+Why = Annotated[bool, Option("--why", help="Add the status, and the reason for each doubt.")]
 
 GrammarName = Annotated[
     str, Option("--grammar", metavar="NAME|FILE.lark", help="See `synth grammars`.")

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from synth.errors import InputError
-from synth.language.terminals import quoted
 from synth.language.types import Row
+from synth.wording import cell_text, name_text
 
+LONGEST_ASKED = 2000  # characters of a cell: a person must see it to answer
 NO_TEXT = '""'
 HOW_TO_ANSWER = (
     f"Enter accepts the output shown; or type the right one ({NO_TEXT} for none). Ctrl-D stops."
@@ -24,15 +25,16 @@ def refuse_standard_input(file: str) -> None:
 
 
 def cells_text(columns: Sequence[str], row: Row) -> str:
-    return ", ".join(f"{name} = {quoted(cell)}" for name, cell in zip(columns, row, strict=True))
+    cells = zip(map(name_text, columns), row, strict=True)
+    return ", ".join(f"{name} = {cell_text(cell, LONGEST_ASKED)}" for name, cell in cells)
 
 
 def ask_output(target: str, shown: str | None, empty: str | None = None) -> str:
     """Raises EOFError when the person stops. Where nothing is shown, Enter accepts nothing."""
-    offer = "(the program fails here)" if shown is None else f"[{quoted(shown)}]"
+    offer = "(the program fails here)" if shown is None else f"[{cell_text(shown, LONGEST_ASKED)}]"
     while True:
         try:
-            answer = _read_line(f"  {target} {offer}: ")
+            answer = _read_line(f"  {name_text(target)} {offer}: ")
         except (EOFError, KeyboardInterrupt):
             say("")
             raise

@@ -6,12 +6,14 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from synth.wording import escaped
+
 QUIET_SECONDS = 0.8
 REFRESH_SECONDS = 0.2
 
 
 def warn(message: str) -> None:
-    print(f"synth: warning: {message}", file=sys.stderr)
+    print(f"synth: warning: {escaped(message)}", file=sys.stderr)
 
 
 def warn_if_uncompiled() -> None:

@@ -3,19 +3,24 @@
 import math
 
 from synth import bounds
-from synth.formats.report import Lines, counted
+from synth.formats.report import Lines, class_size_text
 from synth.learning.certificate import Claim
 from synth.learning.labels import baseline_bits, miss_bits
 from synth.learning.result import Result
 from synth.learning.selectors.objectives import size_class
 from synth.learning.settings import Sample
 from synth.search.problem import TYPED_ROWS
+from synth.wording import counted
 
 CODE_SHOWN = 120
 
 
 def explanation(result: Result, vc_dimension: int | None) -> Lines:
-    lines = [("Code", _code(result)), ("Planning", _planning(result, vc_dimension))]
+    lines = [
+        ("Search", _search(result)),
+        ("Code", _code(result)),
+        ("Planning", _planning(result, vc_dimension)),
+    ]
     lines += _operators(result)
     if result.sample is Sample.TYPED:
         return [*lines, ("Headline", "none: every error bound needs rows drawn at random")]
@@ -25,6 +30,12 @@ def explanation(result: Result, vc_dimension: int | None) -> Lines:
         ("Textbook", _textbook(result, vc_dimension)),
         ("MDL", _description_length(result)),
     ]
+
+
+def _search(result: Result) -> str:
+    programs, is_exact = result.class_size
+    size = class_size_text(math.log2(max(programs, 1)), is_exact)
+    return f"H holds {size}; the search stopped ({result.stopped}) after {result.seconds:.1f} s"
 
 
 def _code(result: Result) -> str:

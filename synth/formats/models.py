@@ -11,15 +11,15 @@ from typing import Any
 
 from synth.errors import InputError
 from synth.formats.atomic import atomic_write
+from synth.formats.saved_evidence import evidence_from_json, evidence_of_version_1, evidence_to_json
 from synth.language.grammar import Grammar, Limits
 from synth.language.notation import notation_from_json
 from synth.language.program import Node, Program
 from synth.language.syntax import Syntax
 from synth.language.terminals import Columns
 from synth.learning.certificate import Certificate
-from synth.learning.doubt import CloseRival, Doubt
+from synth.learning.doubt.agreement import CloseRival
 from synth.learning.examples import Example
-from synth.learning.familiarity import Familiar
 from synth.learning.fingerprint import Fingerprint
 from synth.learning.hypothesis import Hypothesis
 from synth.learning.learned import Learned
@@ -30,7 +30,7 @@ from synth.operators.semantics import Semantics
 from synth.operators.user import Functions
 
 FORMAT = "synth-model"
-VERSION = 1
+VERSION = 2
 SEALED = ("program", "columns", "certificate", "hypothesis", "grammar")
 
 
@@ -61,7 +61,7 @@ def load_model(path: str | Path, functions: Functions | None = None) -> Learned:
 
 
 def model_to_json(learned: Learned) -> dict[str, Any]:
-    dsl, settings = learned.dsl, learned.settings
+    dsl, settings, evidence = learned.dsl, learned.settings, learned.evidence
     data = {
         "format": FORMAT,
         "version": VERSION,
@@ -84,7 +84,10 @@ def model_to_json(learned: Learned) -> dict[str, Any]:
         },
         "user_operators": sorted({p.operator for p in dsl.operators if dsl.is_users(p)}),
         "grammar": dsl.syntax.to_json(),
-        "doubt": _doubt_to_json(learned.doubt),
+        "doubt": {
+            "rivals": [[_hypothesis_to_json(r.hypothesis), r.bits_behind] for r in evidence.rivals],
+            **evidence_to_json(evidence),
+        },
         "typed_examples": learned.typed_examples,
         "gappy_columns": learned.gappy_columns,
         "audit": learned.audit,
@@ -113,16 +116,26 @@ def model_from_json(data: dict[str, Any], functions: Functions) -> Learned:
     if data["seal"] != _seal(data):
         raise InputError("it was edited, so its certificate would not hold; learn it again")
     certificate = Certificate.from_json(data["certificate"])
+    settings = _settings(data["settings"], certificate)
+    examples = tuple(Example(line, tuple(row), y) for line, row, y in data["typed_examples"])
+    rivals = tuple(
+        CloseRival(_hypothesis_from_json(rival, grammar, dsl), float(behind))
+        for rival, behind in data["doubt"]["rivals"]
+    )
+    if data["version"] == 1:
+        evidence = evidence_of_version_1(data, hypothesis, examples, rivals, settings.tolerance)
+    else:
+        evidence = evidence_from_json(data["doubt"], rivals)
     return Learned(
         dsl=dsl,
         target=data["target"],
         hypothesis=hypothesis,
         certificate=certificate,
-        settings=_settings(data["settings"], certificate),
+        settings=settings,
         figures=data["figures"],
-        doubt=_doubt_from_json(data["doubt"], grammar, dsl),
+        evidence=evidence,
         fingerprint=Fingerprint(**{n: _unpacked(text) for n, text in data["fingerprint"].items()}),
-        typed_examples=tuple(Example(n, tuple(row), y) for n, row, y in data["typed_examples"]),
+        typed_examples=examples,
         gappy_columns=tuple(data["gappy_columns"]),
         output_type=data["output_type"],
         audit=data["audit"],
@@ -166,27 +179,6 @@ def _hypothesis_from_json(data: dict[str, Any], grammar: Grammar, dsl: Dsl) -> H
     notation = notation_from_json({key: value for key, value in data.items() if key != "tree"})
     semantics = Semantics(grammar, dsl.operators, notation.word_width)
     return Hypothesis(node(data["tree"], grammar.start), notation, semantics)
-
-
-def _doubt_to_json(doubt: Doubt) -> dict[str, Any]:
-    inputs, outputs = (
-        {"shapes": sorted(seen.shapes), "lengths": sorted(seen.lengths), "varied": seen.is_varied}
-        for seen in (doubt.inputs, doubt.outputs)
-    )
-    rivals = [[_hypothesis_to_json(rival), behind] for rival, behind in doubt.rivals]
-    return {"rivals": rivals, "inputs": inputs, "outputs": outputs, "guess": doubt.is_guess}
-
-
-def _doubt_from_json(data: dict[str, Any], grammar: Grammar, dsl: Dsl) -> Doubt:
-    inputs, outputs = (
-        Familiar(frozenset(seen["shapes"]), frozenset(seen["lengths"]), seen["varied"])
-        for seen in (data["inputs"], data["outputs"])
-    )
-    rivals = tuple(
-        CloseRival(_hypothesis_from_json(rival, grammar, dsl), float(behind))
-        for rival, behind in data["rivals"]
-    )
-    return Doubt(rivals, inputs, outputs, data["guess"])
 
 
 def _packed(hashes: Sequence[int]) -> str:

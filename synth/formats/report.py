@@ -1,43 +1,71 @@
-"""A learned program's report, as labelled lines for a screen or a notebook."""
+"""A learned program's report, as labelled lines for a screen or a notebook.
 
+It answers three questions in turn: what the rule is, how far to trust it, and what to do next.
+"""
+
+from collections.abc import Sequence
 from typing import Any
 
-from synth.language.terminals import quoted
+from synth.language.grammar import DEFAULT_MAX_BITS, Limits
+from synth.language.notation import BoolNotation
+from synth.language.printer import Printer
+from synth.learning.hypothesis import Hypothesis
 from synth.learning.learned import Learned
+from synth.wording import cell_text, counted, escaped, lines_text, name_text, shortened
 
 Lines = list[tuple[str, str]]
 LABEL_WIDTH = 11
 EXACT_COUNT_BELOW = 40  # bits: larger classes are written as powers of two
+LONGEST_GUESS = 200  # characters shown of a program that only lists its examples
 
 _CUT_SHORT = {
-    "timeout": ", when the time ran out",
-    "interrupted": ", when the search was interrupted",
-    "memory": ", when the search reached its memory cap",
+    "timeout": "; the best found before the time ran out",
+    "interrupted": "; the best found before the search was interrupted",
+    "memory": "; the best found within the memory cap",
 }
+_NO_RULE = (
+    "No rule found: the best program only lists the examples, so no row is sure.\n"
+    "More examples may help. Or the output needs another column, a lookup table, or other rows."
+)
 
 
-def report_lines(learned: Learned) -> Lines:
+def report_text(learned: Learned, rows: Lines | None = None, more: Lines | None = None) -> str:
+    """What is said of the `rows` comes before the bound, and any `more` after it."""
+    lines = report_lines(learned, rows or []) + (more or [])
+    return f"{rule_heading(learned)}\n\n{aligned(lines)}"
+
+
+def rule_heading(learned: Learned) -> str:
+    rule = rule_text(learned.target, learned.hypothesis)
+    if learned.evidence.shows_no_rule:
+        return f"{_NO_RULE}\nA guess: {shortened(rule, LONGEST_GUESS)}"
+    return rule
+
+
+def rule_text(target: str, hypothesis: Hypothesis) -> str:
+    """A yes-or-no rule is shown with the two outputs that it chooses between."""
+    text, notation, program = hypothesis.text, hypothesis.notation, hypothesis.program
+    if isinstance(notation, BoolNotation):
+        if hypothesis.semantics.operators[program.production].name == "domain":
+            printer = Printer(hypothesis.semantics.grammar)
+            text = printer.text(program.children[0], program.production.slots[0])
+        text = f"if {text} then {cell_text(notation.true)} else {cell_text(notation.false)}"
+    return f"{name_text(target)} = {escaped(text)}"
+
+
+def report_lines(learned: Learned, rows: Sequence[tuple[str, str]] = ()) -> Lines:
     summary = learned.summary
     return [
         ("Fits", _fits(summary)),
-        ("Error", str(learned.certificate)),
-        ("Length", _length(summary)),
-        ("Class", _class(summary)),
+        *rows,
+        ("Bound", str(learned.certificate).replace("no bound:", "none:", 1)),
+        ("To certify", _planning(summary, learned.settings.limits)),
     ]
-
-
-def report_text(learned: Learned, more: Lines | None = None) -> str:
-    lines = aligned([*report_lines(learned), *(more or [])])
-    return f"{learned.target} = {learned.hypothesis.text}\n\n{lines}"
 
 
 def aligned(lines: Lines) -> str:
     indent = "\n" + " " * LABEL_WIDTH
     return "\n".join(label.ljust(LABEL_WIDTH) + text.replace("\n", indent) for label, text in lines)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def class_size_text(log2: float, exact: bool) -> str:
@@ -49,48 +77,47 @@ def class_size_text(log2: float, exact: bool) -> str:
 
 
 def miss_text(line: int, recorded: str, expected: str | None) -> str:
-    computed = "where the program fails" if expected is None else f"expected {quoted(expected)}"
-    return f"line {line} has {quoted(recorded)}, {computed}"
+    computed = "where the program fails" if expected is None else f"expected {cell_text(expected)}"
+    return f"line {line} has {cell_text(recorded)}, {computed}"
 
 
 def _fits(summary: dict[str, Any]) -> str:
     rows, misses = summary["examples"], summary["misses"]
     noun = "example" if summary["sample"] == "typed" else "row"
-    text = f"{rows - misses:,} of {counted(rows, noun)}"
-    if not misses:
-        return text
-    verdict = (
-        "may be mislabelled"
-        if summary["selector"] == "mdl" and "corrections" not in summary
-        else "missed"
-    )
+    text = f"{rows - misses:,} of {counted(rows, noun)}, in {counted(summary['bits'], 'bit')}"
+    if summary["shortest"]:
+        text += "; no shorter program does"
+    elif summary.get("whole_class"):
+        text += f"; the best of the whole class, by {summary['selector']}"
+    else:
+        text += _CUT_SHORT.get(summary["stopped"], "")
+    return f"{text}\n{_misses(summary)}" if misses else text
+
+
+def _misses(summary: dict[str, Any]) -> str:
+    misses, first = summary["misses"], summary["first_misses"]
+    is_noise = summary["selector"] == "mdl" and "corrections" not in summary
+    verdict = "may be mislabelled" if is_noise else "missed"
     if cause := summary.get("shared_cause"):
         extent = "all" if cause["misses"] == cause["misses_examined"] else "clustered"
-        verdict = f"missed, {extent} where {cause['where']}: a rule seems to be missing"
-    return f"{text}; {misses:,} {verdict} ({miss_text(**summary['first_misses'][0])})"
+        verdict = f"missed, {extent} where {escaped(cause['where'])}: a rule seems to be missing"
+    elif summary["selector"] == "auto":
+        verdict = "not explained"
+        verdict += f", on {lines_text([miss['line'] for miss in first], misses)}" * (misses > 1)
+    return f"{misses:,} {verdict} ({miss_text(**first[0])})"
 
 
-def _length(summary: dict[str, Any]) -> str:
-    text = counted(summary["bits"], "bit")
-    if summary["format_bits"]:
-        text += f", and {summary['format_bits']} for how outputs are written"
-    if summary["shortest"]:
-        return f"{text}; no shorter program fits"
-    if summary.get("whole_class"):
-        return f"{text}; the best of the whole class, by {summary['selector']}"
-    cause = _CUT_SHORT.get(summary["stopped"], "")
-    return f"{text}; the best found in {summary['seconds']:.1f} s{cause}"
-
-
-def _class(summary: dict[str, Any]) -> str:
-    size = class_size_text(summary["class_size_log2"], summary["class_size_exact"])
+def _planning(summary: dict[str, Any], limits: Limits) -> str:
+    """The sample bound: for the class if the user chose one, and otherwise for this length."""
+    log2, rows = summary["class_size_log2"], summary["sample_bound"]
+    if limits != Limits() or log2 < DEFAULT_MAX_BITS / 2:
+        scope = f"one of {class_size_text(log2, summary['class_size_exact'])}"
+    else:
+        scope, rows = "a program this short", summary["occam_sample_bound"]
     text = (
-        f"{size}: ln(|H|/δ)/ε = {summary['sample_bound']:,} random examples "
-        f"({summary['examples']:,} held)\nguarantee {100 * summary['epsilon']:g}% error "
-        "for any that fits them all"
+        f"{100 * summary['epsilon']:g}% error by size alone, {scope} would have to fit "
+        f"⌈ln(|H|/δ)/ε⌉ = {rows:,} random examples"
     )
-    if summary.get("vc_sample_bound", summary["sample_bound"]) < summary["sample_bound"]:
-        text += f"; {summary['vc_sample_bound']:,} do, by VC dimension {summary['vc_dimension']}"
-    if summary["occam_sample_bound"] < summary["sample_bound"]:
-        text += f"; {summary['occam_sample_bound']:,} would do for one this short"
+    if summary.get("vc_sample_bound", rows) < rows:
+        text += f", or {summary['vc_sample_bound']:,} by VC dimension {summary['vc_dimension']}"
     return text

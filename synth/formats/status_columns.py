@@ -8,7 +8,7 @@ from itertools import islice
 from synth.errors import InputError
 from synth.formats.tables.layout import SAMPLE_ROWS, name_key
 from synth.language.types import Row
-from synth.learning.doubt import Status
+from synth.learning.doubt.verdicts import Status
 
 MOSTLY_BLANK = 0.9  # a column this empty on the rows that have a status was not the one filled
 _STATUSES = frozenset(Status)

@@ -177,8 +177,8 @@ def infer_notations(kind: Type, rows: Sequence[Row], labels: Sequence[str]) -> l
     else:
         return [Notation()]
     written = {n: sum(n.read(label) is not None for label in labels) for n in candidates}
-    best = max(written, key=written.__getitem__)
-    return [best] if 2 * written[best] > len(labels) else []
+    best = max(written, key=written.__getitem__, default=None)
+    return [best] if best and 2 * written[best] > len(labels) else []
 
 
 def _commonest(values: Iterable[T], default: T) -> T:
@@ -203,6 +203,8 @@ def _word_notations(rows: Sequence[Row], labels: Sequence[str]) -> list[Notation
     prefix = _commonest((next(filter(word.startswith, HEX_PREFIXES)) for word in words), "")
     lengths = [len(re.sub("^(0[xX]|#x?)", "", word.strip())) for word in words]
     input_digits = [hex_digits(cells) or 0 for cells in zip(*rows, strict=True)]
+    if all(map(str.isalpha, words)) and not any(input_digits):  # such as grades from A to F
+        return []
     widest = max([*lengths, *input_digits, 2])
     if len(set(lengths)) > 1:  # unpadded, so the widest value says little about the width
         widest = 1 << index_bits(widest)

@@ -105,9 +105,11 @@ def type_of(value: Value) -> Type:
 
 
 def hex_digits(cells: Sequence[str]) -> int | None:
-    """The most digits in a column that is evidently hex: it has a prefix or a letter somewhere."""
+    """The most digits in a column that is evidently hex: it mixes digits with letters."""
     matches = [match for cell in cells if (match := HEX.fullmatch(cell))]
     if 2 * len(matches) <= len(cells) or all(match[0].strip().isdigit() for match in matches):
+        return None
+    if all(match[0].strip().isalpha() for match in matches):  # such as grades from A to F
         return None
     return max(len(match[1]) for match in matches)
 

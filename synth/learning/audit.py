@@ -18,6 +18,7 @@ from synth.errors import InputError, NoProgramError
 from synth.language.types import Row
 from synth.learning import learner
 from synth.learning.certificate import Certificate, Claim, with_tolerance
+from synth.learning.doubt.evidence import TOLERATED_MISS_RATE, Evidence, gather
 from synth.learning.examples import KEPT_UNLABELLED, Dataset, Example, Record
 from synth.learning.hypothesis import agrees
 from synth.learning.learned import Learned
@@ -89,9 +90,25 @@ class Audit:
 
     def run(self, ask: Callable[[int, Row], str]) -> None:
         """Go on until the end, asking for each label that is not known yet."""
-        while (drawn := self.next_row()) is not None:
-            known = self.known_label(drawn[1])
-            self.record(ask(*drawn) if known is None else known)
+        try:
+            while (drawn := self.next_row()) is not None:
+                known = self.known_label(drawn[1])
+                self.record(ask(*drawn) if known is None else known)
+        finally:
+            self.learned = replace(self.learned, evidence=self._evidence())
+
+    def _evidence(self) -> Evidence:
+        """The answers are examples too. A model that keeps none can only be refuted by them."""
+        learned, p = self.learned, self.progress
+        hypothesis, tolerance = learned.hypothesis, learned.settings.tolerance
+        if not learned.typed_examples:
+            is_refuted = p.misses >= HOPELESS_MISSES and p.misses > TOLERATED_MISS_RATE * p.rows
+            return learned.evidence.discredited() if is_refuted else learned.evidence
+        examples, blank = self._examples(), [row for _, row in self._unlabelled]
+        misses = len(hypothesis.missed(examples, tolerance))
+        rivals = learned.evidence.rivals
+        standing = [r for r in rivals if len(r.hypothesis.missed(examples, tolerance)) <= misses]
+        return gather(hypothesis, examples, blank, standing, tolerance)
 
     @cached_property
     def _unlabelled(self) -> list[tuple[int, Row]]:
@@ -112,7 +129,10 @@ class Audit:
         return is_hopeless and bool(self.learned.typed_examples)
 
     def _start_again(self) -> None:
-        """Learn from every label so far: exactly if that works, or else allowing for noise."""
+        """Learn from every label so far: exactly if that works, or else allowing for noise.
+
+        A program that only lists the labels never replaces the one in hand.
+        """
         progress, examples = self.progress, self._examples()
         progress.attempt, progress.rows, progress.misses = progress.attempt + 1, 0, 0
         progress.miss_rate = UNEXPLAINED_MISS_RATE * progress.epsilon
@@ -124,9 +144,11 @@ class Audit:
             settings = replace(self.learned.settings, sample=Sample.TYPED, selector=selector)
             with suppress(NoProgramError):
                 result = learner.learn(dataset, self.learned.dsl, settings)
-                self.learned = Learned.of(result, self.learned.output_type)
-                progress.miss_rate = progress.miss_rate if result.misses else None
-                return
+                learned = Learned.of(result, self.learned.output_type)
+                if not learned.evidence.shows_no_rule:
+                    self.learned = learned
+                    progress.miss_rate = progress.miss_rate if result.misses else None
+                    return
 
     def _store(self) -> None:
         certificate = self._certificate() or self._interim_certificate()

@@ -4,17 +4,14 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 
-from synth.learning.labels import is_listing
 from synth.learning.result import Result
 from synth.learning.settings import Sample
 
-FEWEST_LISTED = 3
 FEWEST_COPIED = 10  # the counts of this many distinct rows share a factor once in 500 samples
 FEWEST_LEFT_BLANK = 10
 
 
 def cautions(result: Result) -> list[str]:
-    labels = [example.label for example in result.survey.shuffled]
     found = list(_signs_of_bias(result)) if result.sample is Sample.RANDOM else []
     if cause := result.cause:
         found.append(
@@ -22,9 +19,6 @@ def cautions(result: Result) -> list[str]:
             f"are where {cause.where}, against {cause.fits:,} of {cause.fits_examined:,} rows "
             "that fit. That looks like a missing rule, not wrong labels"
         )
-    is_typed = result.sample is Sample.TYPED and len(labels) >= FEWEST_LISTED
-    if is_typed and len(set(labels)) == len(labels) and is_listing(labels, result.hypothesis.bits):
-        found.append("the program is longer than its examples, so it may only be listing them")
     return [*found, *result.task.dsl.complaints()]
 
 

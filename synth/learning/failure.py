@@ -5,12 +5,12 @@ from itertools import islice
 
 from synth.errors import NoProgramError
 from synth.language.grammar import NEVER
-from synth.language.terminals import quoted
 from synth.learning.examples import Example, contradictions
 from synth.learning.hypothesis import Hypothesis
 from synth.learning.selectors.selection import Selection
 from synth.learning.task import Task
 from synth.search.budget import Budget, Stopped
+from synth.wording import cell_text, escaped
 
 LISTED = 5
 WHY_STOPPED = {
@@ -32,16 +32,18 @@ def no_program(
     conflicts = contradictions(list(examples))
     lines = [headline]
     for group in conflicts[:LISTED]:
-        outputs = " and ".join(f"line {e.line} has {quoted(e.label)}" for e in group[:LISTED])
+        outputs = " and ".join(f"line {e.line} has {cell_text(e.label)}" for e in group[:LISTED])
         lines.append(f"These contradict each other: for the same inputs, {outputs}.")
     lines += [*task.dsl.complaints(), _how_far(task, search, budget)]
     missed = sorted(nearest.missed(examples, task.settings.tolerance)) if nearest else []
     if nearest:
-        lines.append(f"The nearest misses {len(missed):,} of {len(examples):,}: {nearest.text}")
+        lines.append(
+            f"The nearest misses {len(missed):,} of {len(examples):,}: {escaped(nearest.text)}"
+        )
         for example in islice(missed, LISTED):
             output = nearest.predict(example.row)
-            gives = "fails" if output is None else f"gives {quoted(output)}"
-            lines.append(f"  line {example.line} has {quoted(example.label)}, but it {gives}")
+            gives = "fails" if output is None else f"gives {cell_text(output)}"
+            lines.append(f"  line {example.line} has {cell_text(example.label)}, but it {gives}")
     details = {
         "stopped": search.stopped.value,
         "nearest": nearest and nearest.text,

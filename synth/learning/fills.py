@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from synth.errors import InputError, NoProgramError
 from synth.language.types import Row
-from synth.learning.doubt import Status
+from synth.learning.doubt.verdicts import Status
 from synth.learning.examples import KEPT_LABELLED, Dataset, Marked, Record
 from synth.learning.learned import Learned
 from synth.learning.result import Result
@@ -142,10 +142,14 @@ def _filled(dataset: Dataset) -> Iterator[Marked]:
 def _compared(dataset: Dataset, learned: Learned) -> _Replay:
     if absent := [name for name in learned.hypothesis.columns if name not in dataset.columns]:
         raise InputError(f"the model reads column {absent[0]!r}, which {dataset.name} lacks")
-    judge = learned.doubt.judge(learned.hypothesis)
+
+    def inputs(row: Row) -> Row:
+        return rearranged(row, dataset.columns, learned.columns)
+
+    judge = learned.judge(inputs(row) for _, row, _ in dataset.records())
     differing, other_statuses, failures = {}, 0, 0
     for cell in _filled(dataset):
-        output, status, *_ = judge(rearranged(cell.row, dataset.columns, learned.columns))
+        ((output, status, *_),) = judge.verdicts([inputs(cell.row)])
         other_statuses += status != cell.status
         failures += output is None
         if output != cell.label:

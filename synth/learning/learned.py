@@ -1,11 +1,16 @@
 """What is kept of a run of the learner: everything that a saved model holds."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 from synth import bounds
+from synth.language.types import Row
 from synth.learning.certificate import Certificate
-from synth.learning.doubt import Doubt, doubt_of
+from synth.learning.doubt.agreement import close_rivals
+from synth.learning.doubt.evidence import Evidence, gather
+from synth.learning.doubt.judge import Judge
 from synth.learning.examples import Example
 from synth.learning.fingerprint import Fingerprint
 from synth.learning.hypothesis import Hypothesis
@@ -23,7 +28,7 @@ class Learned:
     certificate: Certificate
     settings: Settings
     figures: dict[str, Any]  # of the run, as `learn --json` gives them
-    doubt: Doubt
+    evidence: Evidence
     fingerprint: Fingerprint
     typed_examples: tuple[Example, ...]  # kept so that an audit can learn again
     gappy_columns: tuple[str, ...]  # those that were empty in some example
@@ -45,12 +50,18 @@ class Learned:
             "bits": hypothesis.bits,
             "format_bits": hypothesis.format_bits,
             "size": hypothesis.program.size,
+            "rule_found": not self.evidence.shows_no_rule,
             **self.figures,
             "epsilon": certificate.epsilon,
             "delta": certificate.delta,
             "error_bound": certificate.error_bound,
             "certificate": certificate.to_json(),
         }
+
+    def judge(self, table: Iterable[Row] = ()) -> Judge:
+        """For the rows of one table, which may itself show that a reading is in doubt."""
+        rows = chain((example.row for example in self.typed_examples), table)
+        return Judge(self.hypothesis, self.evidence, rows)
 
     @classmethod
     def of(cls, result: Result, output_type: str = "str") -> "Learned":
@@ -62,12 +73,18 @@ class Learned:
             certificate=result.certificate,
             settings=result.settings,
             figures=_figures(result),
-            doubt=doubt_of(result),
+            evidence=evidence_of(result),
             fingerprint=Fingerprint.of(result.hypothesis, seen),
             typed_examples=tuple(sorted(seen)) if result.sample is Sample.TYPED else (),
             gappy_columns=tuple(result.task.columns[i] for i in sorted(result.survey.gappy)),
             output_type=output_type,
         )
+
+
+def evidence_of(result: Result) -> Evidence:
+    examples, blank = result.survey.shuffled, result.survey.unlabelled
+    tolerance = result.settings.tolerance
+    return gather(result.hypothesis, examples, blank, close_rivals(result), tolerance)
 
 
 def _figures(result: Result) -> dict[str, Any]:

@@ -3,12 +3,14 @@
 from collections import Counter
 from dataclasses import replace
 from decimal import Decimal
+from math import inf
 
 from synth.errors import InputError
 from synth.language.counting import class_size
 from synth.learning.causes.sampling import MissSample
 from synth.learning.causes.scan import Case, Cause
 from synth.learning.certificate import NOT_RANDOM, Certificate, Stage, headline
+from synth.learning.doubt.evidence import gather
 from synth.learning.examples import (
     KEPT_LABELLED,
     Dataset,
@@ -31,6 +33,7 @@ from synth.operators.dsl import Dsl
 from synth.search.budget import SECOND, Budget, Stopped
 
 EXACT_SHARE = 0.92  # of the timeout; the rest finds the nearest program, should none fit
+MOSTLY = 3  # a program is mostly right with more than this many examples for each miss
 NEARLY_CONSTANT = 0.1  # labels with at most this share of exceptions are explained by a constant
 
 
@@ -105,9 +108,28 @@ def _select_typed(task: Task, table: Survey, selector: Selector, budget: Budget)
         nearest = select(task, examples, Selector.ERM, budget, SECOND, seeds)
         if nearest.best and not nearest.best.fit.misses and selector is Selector.AUTO:
             return nearest
+    if selector is Selector.AUTO:
+        searches = [selection, nearest]
+        for partial in sorted(searches, key=lambda s: s.best.fit.misses if s.best else inf):
+            if _explains_a_kind(task, table, partial):
+                return partial
     best = nearest.best or selection.best
     title = f"No program fits all {len(examples):,} examples."
     raise no_program(title, task, examples, selection, best and best.hypothesis, budget)
+
+
+def _explains_a_kind(task: Task, table: Survey, selection: Selection) -> bool:
+    """Whether a program that misses some typed examples is worth filling the blank rows with.
+
+    It must be borne out on one kind of row, or be right on most of the examples.
+    """
+    if not (table.blank and selection.best):
+        return False
+    examples, (_, fit, hypothesis) = table.shuffled, selection.best
+    evidence = gather(hypothesis, examples, table.unlabelled, (), task.settings.tolerance)
+    has_sure_kind = any(branch.weakness is None for branch in evidence.branches.values())
+    is_mostly_right = len(examples) > MOSTLY * fit.misses and not evidence.shows_no_rule
+    return len(examples) - fit.misses > 1 and (has_sure_kind or is_mostly_right)
 
 
 def _select_random(

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import chain
 
 from synth.language.program import Program
 from synth.language.types import Row, Type
 from synth.learning.examples import Example
 from synth.learning.hypothesis import Hypothesis
+from synth.learning.ranking_branches import Markers
 from synth.learning.ranking_formats import for_formats
 from synth.operators.semantics import Semantics
 from synth.search.plausibility import Expectations
@@ -16,6 +18,7 @@ from synth.search.shapes import shape
 PARROT_BITS = 20  # against only ever repeating labels that never repeat
 CONVERTING_BITS = 12  # against reading as a number what is only copied, such as an identifier
 ONE_OFF_BITS = 30  # against a rule that names a cell which only one row holds
+COINCIDENCE_BITS = 30  # against a branch that a visible marker could choose, and does not
 UNLIKE_BITS = 6  # against numbers, words or lists that are all shaped like no label
 
 
@@ -27,6 +30,7 @@ class Ranking:
         self.expected = Expectations(self.rows, unlabelled)
         cells = Counter(chain(*self.rows, *unlabelled) if unlabelled else ())
         self._one_offs = {cell for cell, count in cells.items() if count == 1}
+        self.coincidences = cache(Markers(self.rows, unlabelled).coincidences)
         self._converting_bits = CONVERTING_BITS * self.expected.are_copies(self.labels)
 
     def penalty(self, hypothesis: Hypothesis) -> float:
@@ -40,7 +44,8 @@ class Ranking:
             self.labels
         ):
             bits += PARROT_BITS
-        bits += for_formats(hypothesis, self.labels, self.unlabelled, outputs)
+        bits += for_formats(hypothesis, self.rows, self.labels, self.unlabelled, outputs)
+        bits += COINCIDENCE_BITS * self.coincidences(hypothesis)
         if hypothesis.notation.type is Type.TEXT:
             if not hypothesis.columns and any(self.labels):
                 bits += self.expected.against_ignoring()

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from synth.language.program import Program
-from synth.language.types import Row, Type, Value
+from synth.language.types import Row, Type, Value, hex_digits
 from synth.learning.hypothesis import Hypothesis
 from synth.operators.dates.moment import WHOLE_DATE
 from synth.operators.dates.reading import MONTH_NAME, WEEKDAY_NAME, parse_date
@@ -23,7 +23,7 @@ ODD_SHIFT_BITS = 12  # against a number of days that is likelier to lead to a we
 RAGGED_BITS = 14  # against more decimal places than the labels were padded to
 COARSE_BITS = 6  # against never using the last of those places
 FRAGMENT_BITS = 36  # against reading only the digits of a negative or garbled number
-DECIMAL_BITS = 24  # against hex, where no cell has a hex letter or prefix
+DECIMAL_BITS = 48  # against hex, where no column is evidently hex: more than any failures cost
 OVERFLOW_BITS = 48  # against a word too narrow for some row's number
 LONGEST_CELL = 80  # that is judged as a date or a number
 USUAL_DAYS = (1, 7, 14, 30, 60, 90)
@@ -35,6 +35,7 @@ _NUMERIC_DATE = r"(?<![\d.])(\d{4}|\d\d?)([-/.])\d\d?\2(\d{4}|\d\d?)(?!\.?\d)"
 
 def for_formats(
     hypothesis: Hypothesis,
+    examples: Sequence[Row],
     labels: Sequence[str],
     rows: Sequence[Row],
     outputs: Sequence[str | None],
@@ -50,7 +51,7 @@ def for_formats(
         + _against_shuffling(hypothesis, labels, sound)
         + _against_odd_shifts(hypothesis, labels)
         + _against_fragments(hypothesis, rows)
-        + _against_hex(hypothesis, labels, rows)
+        + _against_hex(hypothesis, examples, labels, rows)
         - _for_reading_dates(hypothesis, [row for row, _ in sound])
     )
 
@@ -146,10 +147,15 @@ def _against_fragments(hypothesis: Hypothesis, rows: Sequence[Row]) -> float:
     return 0.0
 
 
-def _against_hex(hypothesis: Hypothesis, labels: Sequence[str], rows: Sequence[Row]) -> float:
+def _against_hex(
+    hypothesis: Hypothesis, examples: Sequence[Row], labels: Sequence[str], rows: Sequence[Row]
+) -> float:
     if hypothesis.notation.type is not Type.WORD:
         return 0.0
-    if not re.search("(?i)[a-fx#]", "".join([*labels, *map("".join, rows)])):
+    columns = [labels, *zip(*examples, strict=True)]
+    # One odd blank row, such as 1e999999999, shows nothing.
+    columns += (c for c in zip(*rows, strict=True) if sum(not cell.isdigit() for cell in c) > 1)
+    if not any(map(hex_digits, columns)):
         return DECIMAL_BITS
     for node in _calls(hypothesis, "to_word"):
         numbers = _first_arguments(hypothesis, node, rows)

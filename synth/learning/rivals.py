@@ -4,7 +4,7 @@ import random
 from typing import NamedTuple
 
 from synth.language.types import Row
-from synth.learning.doubt import distinct
+from synth.learning.doubt.agreement import distinct
 from synth.learning.result import Result
 
 COMPARED_ROWS = 500

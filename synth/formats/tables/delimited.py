@@ -111,7 +111,7 @@ class DelimitedTable(Table):
     def _filled(self, records: list[Record], filler: Filler, spell: Callable[[str], str]) -> str:
         if not records:
             return ""
-        delimiter, has_status = self._dialect.delimiter, filler.status
+        delimiter = self._dialect.delimiter
         slot = None if filler.position is None else self._layout.positions[filler.position]
         is_last = slot == self._layout.width - 1
         lines, texts, cells = zip(*records, strict=True)
@@ -119,7 +119,7 @@ class DelimitedTable(Table):
         if filler.marks:
             return "".join(map(self._changed, texts, filler.changes(lines, rows), repeat(spell)))
         answers, filled = filler.answers(lines, rows), []
-        for text, (value, status) in zip(texts, answers, strict=True):
+        for text, (value, note) in zip(texts, answers, strict=True):
             body = text.rstrip("\r\n")
             end = text[len(body) :]
             if slot is None:
@@ -128,7 +128,7 @@ class DelimitedTable(Table):
                 body += spell(value)
             elif value:
                 body = self._changed(body, {filler.position or 0: value}, spell)
-            filled.append(f"{body}{delimiter}{spell(status)}{end}" if has_status else body + end)
+            filled.append(delimiter.join([body, *map(spell, note)]) + end if note else body + end)
         return "".join(filled)
 
     def _changed(self, text: str, changes: dict[int, str], spell: Callable[[str], str]) -> str:

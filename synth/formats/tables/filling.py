@@ -7,7 +7,8 @@ from itertools import compress, repeat
 from typing import NamedTuple
 
 Row = tuple[str, ...]
-Predictions = tuple[Sequence[str | None], Sequence[str]]  # outputs, or None for none; statuses
+Note = tuple[str, ...]  # the reason that a row is in doubt, and its status
+Predictions = tuple[Sequence[str | None], Sequence[Note]]  # outputs, or None for none; notes
 Predict = Callable[[Sequence[int], Sequence[Row]], Predictions]  # from rows' lines and cells
 
 _FORMULA_STARTS = frozenset("=+-@\t\r")
@@ -42,23 +43,24 @@ class Filler:
     """Answers for the blank target cells of one table, and counts what it did."""
 
     position: int | None  # of the target among the table's columns; None if it is to be added
-    added: Row  # names of the new columns: the target if it is absent, then the status if asked
+    added: Row  # names of the new columns: the target if it is absent, then those of the notes
     predict: Predict
-    status: bool  # whether it has a column
+    notes: int  # how many have a column: none, the status, or the reason too
     warn_of_formulas: bool
     report: FillReport
     marks: Marks | None = None
 
-    def answer(self, line: int, row: Row) -> tuple[str, str]:
+    def answer(self, line: int, row: Row) -> tuple[str, Note]:
         return next(self.answers([line], [row]))
 
-    def answers(self, lines: Sequence[int], rows: Sequence[Row]) -> Iterator[tuple[str, str]]:
-        """For each row, the text to fill in and its status; each is empty where there is none."""
+    def answers(self, lines: Sequence[int], rows: Sequence[Row]) -> Iterator[tuple[str, Note]]:
+        """For each row, the text to fill in and its notes; each is empty where there is none."""
         if self.position is None:
             return self._predicted(lines, rows)
         blank = [not row[self.position] for row in rows]
         found = self._predicted(list(compress(lines, blank)), list(compress(rows, blank)))
-        return found if all(blank) else (next(found) if b else ("", "") for b in blank)
+        nothing = "", ("",) * self.notes
+        return found if all(blank) else (next(found) if b else nothing for b in blank)
 
     def changes(self, lines: Sequence[int], rows: Sequence[Row]) -> list[dict[int, str]]:
         """For each row of a table that was filled before, the new text of the cells that change.
@@ -69,7 +71,7 @@ class Filler:
         assert self.marks is not None
         assert self.position is not None
         position, (column, reason, corrections) = self.position, self.marks
-        cleared = {p: "" for p in (column, reason) if p is not None}
+        cleared = {p: "" for p in (reason, column) if p is not None}
 
         def is_open(line: int, row: Row) -> bool:
             is_fill = corrections is not None and line not in corrections
@@ -81,14 +83,14 @@ class Filler:
         for row, is_filled in zip(rows, opened, strict=True):
             cells = {} if corrections is None else cleared
             if is_filled:
-                value, status = next(found)
-                cells = cleared | {position: value, column: status}
+                value, note = next(found)
+                cells = dict(zip(cleared, note, strict=True)) | {position: value}
                 self.report.changed += row[position] not in ("", value)
             changes.append({p: text for p, text in cells.items() if text != row[p]})
         return changes
 
-    def _predicted(self, lines: Sequence[int], rows: Sequence[Row]) -> Iterator[tuple[str, str]]:
-        values, statuses = self.predict(lines, rows)
+    def _predicted(self, lines: Sequence[int], rows: Sequence[Row]) -> Iterator[tuple[str, Note]]:
+        values, notes = self.predict(lines, rows)
         report, failed = self.report, values.count(None)
         report.filled += len(values) - failed
         report.failed += failed
@@ -100,16 +102,17 @@ class Filler:
                 if text[:1] in _FORMULA_STARTS and not _HARMLESS.fullmatch(text):
                     report.formulas += 1
                     report.first_formula_line = report.first_formula_line or line
-        return zip(texts, statuses if self.status else repeat(""), strict=False)
+        written = (note[-self.notes :] for note in notes) if self.notes else repeat(())
+        return zip(texts, written, strict=False)
 
     def completed(self, line: int, row: Row) -> Row:
         """The row with its target filled and its new columns."""
         if self.marks:
             (changes,) = self.changes([line], [row])
             return tuple(changes.get(p, cell) for p, cell in enumerate(row))
-        value, status = self.answer(line, row)
+        value, note = self.answer(line, row)
         if self.position is None:
             row = (*row, value)
         elif value:
             row = (*row[: self.position], value, *row[self.position + 1 :])
-        return (*row, status) if self.status else row
+        return (*row, *note)

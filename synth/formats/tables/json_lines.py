@@ -105,7 +105,8 @@ class JsonLinesTable(Table):
                 if members and filler.marks:
                     (changes,) = filler.changes([line], [self._row(members)])
                 elif members:
-                    cells = zip((target, -1), filler.answer(line, self._row(members)), strict=True)
+                    value, note = filler.answer(line, self._row(members))
+                    cells = [(target, value), *enumerate(note, start=-len(note))]
                     changes = {position: cell for position, cell in cells if cell}
                 for position, cell in sorted(changes.items(), key=lambda c: c[0] != target):
                     key = keys[position]

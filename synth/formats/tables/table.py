@@ -55,24 +55,30 @@ class Table(ABC):
         predict: Predict,
         *,
         status: bool = False,
+        why: bool = False,
         marks: Marks | None = None,
     ) -> FillReport:
         """Write the table to `destination`, with the empty cells of `target` predicted.
 
         The column is added if it is absent. A prediction of None leaves the cell empty. With
         `status`, each prediction's status goes in a new column; with `marks`, in the old one.
+        With `why`, its reason goes just before that.
         Everything else stays as it is, unless the destination's extension names another format.
         After filling a file in place, open it again to read it.
         """
         position = self.find(target)
         added: Row = (target,) if position is None else ()
-        adds_status = status and not marks
-        report = FillReport(status_column=self._free_status_name(target) if adds_status else None)
-        if report.status_column:
-            added += (report.status_column,)
-        written = self._format_at(destination)
-        is_text, has_status = written in ("csv", "tsv"), status or bool(marks)
-        filler = Filler(position, added, predict, has_status, is_text, report, marks)
+        if marks and why and marks.reason is None:
+            raise InputError(
+                f"{self.name} was filled without --why, so it has no column for reasons: insert "
+                f"an empty one named why before {self.columns[marks.status]!r}"
+            )
+        wanted = ["why"] * why + ["status"] * (status or why)
+        notes = () if marks else tuple(self._free_name(name, target) for name in wanted)
+        report = FillReport(status_column=notes[-1] if notes else None)
+        added, written = added + notes, self._format_at(destination)
+        noted = 1 + (marks.reason is not None) if marks else len(notes)
+        filler = Filler(position, added, predict, noted, written in ("csv", "tsv"), report, marks)
         if written == self.format:
             self._rewrite(destination, filler)
         else:
@@ -86,7 +92,7 @@ class Table(ABC):
     def _format_at(self, destination: str | Path) -> Format:
         return format_of(destination) or self.format
 
-    def _free_status_name(self, target: str) -> str:
+    def _free_name(self, plain: str, target: str) -> str:
         taken = {name_key(name) for name in (*self.columns, target)}
-        names = chain(["status"], (f"status_{number}" for number in count(2)))
+        names = chain([plain], (f"{plain}_{number}" for number in count(2)))
         return next(name for name in names if name not in taken)

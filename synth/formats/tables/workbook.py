@@ -146,10 +146,11 @@ class WorkbookTable(Table):
             elif filler.marks:  # a formula is a person's
                 self._change(sheet_row, {filler.marks.status: ""}, slot, example)
             elif not sheet_row.has_formula(slot):
-                value, status = filler.answer(line, row)
+                value, note = filler.answer(line, row)
                 self._store(sheet_row, slot, value, example)
-                if status:
-                    sheet_row.set_text(new_slots[-1], status, "")
+                for position, text in enumerate(note, start=new_slots.stop - len(note)):
+                    if text:
+                        sheet_row.set_text(position, text, "")
             line, row = next(rows, (0, ()))
 
     def _change(

@@ -8,6 +8,8 @@ from synth.language.codes import TEXTS
 from synth.language.grammar import NEVER
 from synth.language.program import Program
 from synth.learning import labels as label_costs
+from synth.learning.doubt.evidence import gather
+from synth.learning.doubt.paths import Tracer
 from synth.learning.examples import Example
 from synth.learning.hypothesis import Hypothesis
 from synth.learning.ranking import Ranking
@@ -23,6 +25,7 @@ from synth.search.problem import Problem
 # How long to look on for a better program, after finding one that…
 AFTER_A_FIT = 0.15 * SECOND  # fits every row
 AFTER_A_LISTING = 1.0 * SECOND  # fits, but is no shorter than the labels themselves
+AFTER_A_COINCIDENCE = 3.0 * SECOND  # fits, by a test that ignores a visible marker
 AFTER_A_NEAR_FIT = 0.4 * SECOND  # explains most of a noisy sample
 NEAR_FIT_MISSES = 0.15
 # In a user's language nothing says whether misses are noise, or how short a fit should be.
@@ -39,6 +42,7 @@ class AnytimeSelector:
         self, task: Task, examples: Sequence[Example], selector: Selector, budget: Budget
     ) -> None:
         self.task, self.selector, self.budget = task, selector, budget
+        self.examples = examples
         self.labels = [example.label for example in examples]
         self.classes = label_costs.class_names(self.labels)
         self.score = objective(selector, task, self.labels)
@@ -143,12 +147,21 @@ class AnytimeSelector:
             ceiling = int(longest) + RIVAL_BITS - domain.wrapper_bits
             problem.progress.lower_ceiling(ceiling)
 
+    def _shows_no_rule(self, best: Candidate) -> bool:
+        """Whether its branches only sort typed examples. Short labels hide such a listing."""
+        blank, hypothesis = self.task.unlabelled, best.hypothesis
+        if self.selector is not Selector.AUTO or not (blank and Tracer(hypothesis).has_decisions):
+            return False
+        return gather(hypothesis, self.examples, blank, (), None).shows_no_rule
+
     def _patience(self, best: Candidate) -> float:
         """At least half the work that the best took to find: hard tasks earn a longer look."""
         rows, fit = len(self.labels), best.fit
         if not fit.misses:
             is_listing = label_costs.is_listing(self.labels, fit.bits - fit.naming_bits)
-            patience = AFTER_A_LISTING if is_listing else AFTER_A_FIT
+            patience = AFTER_A_LISTING if is_listing or self._shows_no_rule(best) else AFTER_A_FIT
+            if self.ranking.coincidences(best.hypothesis):
+                patience = AFTER_A_COINCIDENCE
         elif self.selector is Selector.AUTO or fit.misses > NEAR_FIT_MISSES * rows:
             return float("inf")
         elif label_costs.compresses(self.labels, fit.rule_bits, fit.misses):

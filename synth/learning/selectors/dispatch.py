@@ -6,8 +6,9 @@ from dataclasses import replace
 from synth.errors import InputError
 from synth.learning.examples import Example
 from synth.learning.hypothesis import Hypothesis
+from synth.learning.pruning import pruned
 from synth.learning.selectors.anytime import AnytimeSelector
-from synth.learning.selectors.objectives import objective, scored
+from synth.learning.selectors.objectives import Candidate, objective, scored
 from synth.learning.selectors.selection import Selection
 from synth.learning.settings import Selector
 from synth.learning.task import Task
@@ -43,7 +44,23 @@ def select(
                     f"{task.settings.timeout:g} s: choose a small --grammar, lower --max-size or "
                     "--max-bits, or raise --timeout"
                 ) from None
-    return AnytimeSelector(task, examples, selector, budget).select(work, seeds)
+    selection = AnytimeSelector(task, examples, selector, budget).select(work, seeds)
+    return _with_best_pruned(selection, task, examples, selector)
+
+
+def _with_best_pruned(
+    selection: Selection, task: Task, examples: Sequence[Example], selector: Selector
+) -> Selection:
+    if not (best := selection.best):
+        return selection
+    blank = task.unlabelled if selector is Selector.AUTO else ()
+    shorter = pruned(best.hypothesis, examples, blank, task.settings.tolerance)
+    if shorter == best.hypothesis:
+        return selection
+    score = objective(selector, task, [example.label for example in examples])
+    fit = scored(shorter, examples, score, task).fit._replace(penalty=best.fit.penalty)
+    others = [candidate for candidate in selection.ranked if candidate.hypothesis != shorter]
+    return replace(selection, ranked=[Candidate(score(fit), fit, shorter), *others])
 
 
 def _over_whole_class(

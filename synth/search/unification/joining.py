@@ -31,6 +31,8 @@ WIDEST = 4
 TESTS_FOLLOWED = 4
 LONE_ROW_WAIT = 0.1 * SECOND  # for a tree with a branch that only one example takes
 LISTING_WAIT = 0.8 * SECOND  # for one in which several such branches are constants
+PARTIAL_WAIT = 0.3 * SECOND  # for a tree that leaves some examples unexplained
+PARTIAL_MISS_BITS = 100
 MOST_WAIT = 0.08  # of the timeout
 
 
@@ -48,7 +50,8 @@ def branch(problem: Problem) -> Iterator[Program | None]:
             yield program
             if _is_settled(problem):
                 return
-            if program and not problem.noisy and (missed := problem.misses(program)):
+            missed = problem.misses(program) if program and not problem.noisy else []
+            if missed and set(rows).isdisjoint(missed):
                 rows += spread(missed, MOST_ADDED_ROWS)
                 known = search.leaves()
                 break
@@ -77,16 +80,30 @@ class Search:
     def programs(self) -> Iterator[Program | None]:
         """Ever better trees. One that rests on few rows waits, lest it end the search too soon."""
         budget, work, shown = self.problem.budget, 0, None
-        before = budget.work
+        before, partial_due = budget.work, PARTIAL_WAIT
         for _ in self._rounds():
             work += budget.work - before
             if self.best and self.best is not shown and work >= self._due:
                 shown = self.best
                 yield self.pool.program(shown)
+            if work >= partial_due:
+                partial_due *= 2
+                yield self._partial()
             yield None
             before = budget.work
         if self.best:
             yield self.pool.program(self.best)
+
+    def _partial(self) -> Program | None:
+        """While nothing fits every typed example: a tree for the kinds that have several."""
+        problem, pool = self.problem, self.pool
+        has_fit = problem.best is not None and not problem.misses(problem.best)
+        if has_fit or problem.noisy or not pool.unlabelled:
+            return None
+        prices = pool.prices._replace(miss=PARTIAL_MISS_BITS, support=2)
+        builder = TreeBuilder(pool.labelled, prices, problem.budget.spend)
+        tree = builder.build(pool.everything, list(pool.terms.values()), list(pool.tests.values()))
+        return tree and pool.program(tree)
 
     def _rounds(self) -> Iterator[None]:
         """The bank finds most terms for words, and searches on groups find most for other types."""

@@ -8,9 +8,10 @@ from collections.abc import Iterator, Sequence
 from synth.language.program import Program
 from synth.language.types import Row, Type
 from synth.operators.semantics import Semantics
-from synth.search.plausibility import Expectations
+from synth.search.plausibility import LABEL_BITS, Expectations
 
 CHANCE_BITS = 10  # against testing for a number, or for a word that few rows have
+RARE_MARKER = 0.1  # the least share of the varied blank rows that a unit or a keyword is in
 
 
 def for_term(
@@ -26,11 +27,12 @@ def for_term(
 
 def for_test(semantics: Semantics, test: Program, expected: Expectations) -> float:
     """A few examples differ in many words and digits that have nothing to do with their branch."""
-    total = 0.0
+    literals = (child for node in test.walk() for child in node.children)
+    total = CHANCE_BITS * float(any(type(literal) is int for literal in literals))
     for text, bits, _ in _texts(semantics, test):
         is_word = sum(map(str.isalpha, text)) > 1 and not any(map(str.isdigit, text))
-        if is_word and expected.recurs(text):
-            total += expected.marker_bits(text, bits) - bits
+        if is_word and expected.share_with(text.lower()) >= RARE_MARKER:
+            total += min(bits, LABEL_BITS) - bits
         elif any(map(str.isalnum, text)):
             total += CHANCE_BITS
     return total

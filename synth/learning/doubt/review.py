@@ -1,0 +1,115 @@
+"""A table's blank rows summed up by kind, with the one whose label would teach the most."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from synth.language.types import Row
+from synth.learning.doubt.judge import Judge
+from synth.learning.doubt.questions import Judged, most_telling
+from synth.learning.doubt.verdicts import Disputed, OutOfRange, Status, Unseen, Verdict
+from synth.learning.examples import Record
+from synth.learning.memo import remembering
+from synth.search.shapes import outline, shape
+
+BATCH_ROWS = 256
+MOST_KINDS = 2000  # rows of any further kind are only counted by status
+KEPT_OF_A_KIND = 500  # doubtful rows that may become the question
+MOST_KEPT = 10_000
+
+_shape = lru_cache(maxsize=1 << 12)(shape)
+
+
+class Kind(NamedTuple):
+    """Sure rows of one shape, or doubtful rows that have one reason."""
+
+    rows: int
+    shape: str  # of the first
+    first: Judged
+    cells: Row  # those of the first that the program reads
+
+
+class Question(NamedTuple):
+    line: int
+    row: Row
+    verdict: Verdict
+    cells: Row  # those that the program reads
+    outputs: tuple[str, ...]  # the program's, unless it fails, and then its rivals'
+
+
+@dataclass(frozen=True)
+class Review:
+    statuses: dict[Status, int]
+    kinds: list[Kind]  # the largest first
+    question: Question | None
+
+
+class Reviewer:
+    """Judges rows as they stream past, so that filling them and reviewing them is one pass."""
+
+    def __init__(self, judge: Judge) -> None:
+        self._judge = judge
+        self._verdicts = remembering(self._kinds_and_verdicts)
+        self._statuses = dict.fromkeys(Status, 0)
+        self._counts: Counter[Hashable] = Counter()
+        self._firsts: dict[Hashable, Judged] = {}
+        self._doubtful: list[Judged] = []
+        self._furthest: dict[Hashable, tuple[float, Judged]] = {}
+
+    def judge(self, lines: Sequence[int], rows: Sequence[Row]) -> list[Verdict]:
+        found, counts = self._verdicts(rows), self._counts
+        for line, row, (kind, verdict) in zip(lines, rows, found, strict=True):
+            self._statuses[verdict.status] += 1
+            if kind not in counts:
+                if len(counts) == MOST_KINDS:
+                    continue
+                self._firsts[kind] = Judged(line, row, verdict)
+            counts[kind] += 1
+            if verdict.gaps:
+                self._keep(kind, Judged(line, row, verdict))
+        return [verdict for _, verdict in found]
+
+    def review(self) -> Review:
+        kinds = []
+        for kind, count in self._counts.most_common():
+            cells = self._judge.cells_read(self._firsts[kind].row)
+            kinds.append(Kind(count, " ".join(map(shape, cells)), self._firsts[kind], cells))
+        asked = most_telling([*self._doubtful, *(far for _, far in self._furthest.values())])
+        if asked is None:
+            return Review(self._statuses, kinds, None)
+        judge = self._judge
+        question = Question(*asked, judge.cells_read(asked.row), judge.outputs(asked.row))
+        return Review(self._statuses, kinds, question)
+
+    def _keep(self, kind: Hashable, judged: Judged) -> None:
+        """The first rows of each kind may become the question, and so may the furthest out."""
+        gap = judged.verdict.gaps[0]
+        if self._counts[kind] <= KEPT_OF_A_KIND and len(self._doubtful) < MOST_KEPT:
+            self._doubtful.append(judged)
+        elif isinstance(gap, OutOfRange):
+            beyond = gap.distance, judged
+            self._furthest[kind] = max(self._furthest.get(kind, beyond), beyond)
+
+    def _kinds_and_verdicts(self, rows: Sequence[Row]) -> list[tuple[Hashable, Verdict]]:
+        verdicts = self._judge.verdicts(rows)
+        return list(zip(map(self._kind, rows, verdicts), verdicts, strict=True))
+
+    def _kind(self, row: Row, verdict: Verdict) -> Hashable:
+        if verdict.status is Status.SURE:
+            return _shape(outline("\0".join(self._judge.cells_read(row))))
+        gap = verdict.gaps[0] if verdict.gaps else None
+        if isinstance(gap, Unseen):
+            return gap.column, gap.feature, gap.is_absent
+        return gap if isinstance(gap, Disputed) else (verdict.reason,)
+
+
+def review(judge: Judge, records: Iterable[Record]) -> Review:
+    reviewer = Reviewer(judge)
+    blank = (record for record in records if record[2] is None)
+    while batch := list(islice(blank, BATCH_ROWS)):
+        lines, rows, _ = zip(*batch, strict=True)
+        reviewer.judge(lines, rows)
+    return reviewer.review()
