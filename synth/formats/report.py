@@ -58,7 +58,7 @@ def report_lines(learned: Learned, rows: Sequence[tuple[str, str]] = ()) -> Line
     return [
         ("Fits", _fits(summary)),
         *rows,
-        ("Bound", str(learned.certificate).replace("no bound:", "none:", 1)),
+        ("Bound", str(learned.certificate)),
         ("To certify", _planning(summary, learned.settings.limits)),
     ]
 

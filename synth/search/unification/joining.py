@@ -97,7 +97,7 @@ class Search:
     def _partial(self) -> Program | None:
         """While nothing fits every typed example: a tree for the kinds that have several."""
         problem, pool = self.problem, self.pool
-        has_fit = problem.best is not None and not problem.misses(problem.best)
+        has_fit = problem.progress.best is not None and not problem.misses(problem.progress.best)
         if has_fit or problem.noisy or not pool.unlabelled:
             return None
         prices = pool.prices._replace(miss=PARTIAL_MISS_BITS, support=2)

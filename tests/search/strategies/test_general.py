@@ -9,6 +9,7 @@ import pytest
 from synth.search import portfolio
 from synth.search.budget import SECOND
 from synth.search.enumerator import Enumerator
+from synth.search.problem import RowCache
 from synth.search.strategies import general
 from tests.support import pose
 from tests.toy_grammars import write_grammar
@@ -40,7 +41,7 @@ def test_the_fit_is_as_short_as_the_first_in_order(tmp_path, name):
     # Inversion starts from a step with two operands, and leaves smaller programs to the bank.
     targets = [pair for pair in firsts.items() if len(pair[1].children) == 2]
     for goal, first in random.Random(0).sample(targets, 8):
-        asked = replace(problem, goal=goal, shared={})
+        asked = replace(problem, goal=goal, cache=RowCache())
         fit = portfolio.solve(asked, 5 * SECOND, polish=0.03 * SECOND)
         assert (asked.values(fit), asked.bits(fit)) == (goal, asked.bits(first))
         assert asked.ruled_out_below <= asked.bits(first)

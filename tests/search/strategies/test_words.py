@@ -10,6 +10,7 @@ from synth.search import portfolio
 from synth.search.bank import Backend, fastest_backend
 from synth.search.budget import SECOND
 from synth.search.enumerator import Enumerator
+from synth.search.problem import RowCache
 from synth.search.strategies import words
 from synth.search.strategies.words.descent import MOVES
 from tests.support import pose
@@ -67,7 +68,7 @@ STEP: "1" | "5"
         firsts.setdefault(problem.values(program), program)
     targets = [pair for pair in firsts.items() if len(pair[1].children) == 2]
     for goal, first in random.Random(0).sample(targets, 5):
-        asked = replace(problem, goal=goal, shared={})
+        asked = replace(problem, goal=goal, cache=RowCache())
         fit = portfolio.solve(asked, 5 * SECOND, polish=0.02 * SECOND)
         assert asked.values(fit) == goal
         if asked.semantics.operators[first.production].inverse:
