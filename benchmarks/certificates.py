@@ -29,10 +29,11 @@ from tasks import FAMILIES, draw_rows
 
 import synth
 from synth.api.grammar import dsl_of
-from synth.formats.python_values import python_dataset
-from synth.learning import learner, shares
-from synth.learning.audit import Audit
-from synth.learning.certificate import Claim
+from synth.datasets.python_values import python_dataset
+from synth.learning import learner
+from synth.learning.certification import shares
+from synth.learning.certification.audit import Audit
+from synth.learning.certification.certificate import Claim
 from synth.learning.learned import Learned
 from synth.learning.settings import Sample, Settings
 

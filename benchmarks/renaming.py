@@ -14,7 +14,7 @@ from pathlib import Path
 import catalogue
 from catalogue import SygusTask, TableTask
 
-from synth.formats import sygus
+from synth import sygus
 from synth.language.library import load_syntax
 from synth.learning.examples import Example
 from synth.learning.settings import Settings

@@ -18,8 +18,8 @@ from plots import plot_solved
 from processes import GRACE, Run, run_python, run_synth
 from reporting import markdown_table
 
-from synth.formats.sygus import parse_task
-from synth.formats.sygus.terms import parse_terms, show
+from synth.sygus import parse_task
+from synth.sygus.terms import parse_terms, show
 
 PEERS = ["cvc5"] if judge.HAS_CVC5 else []
 CVC5 = """

@@ -4,11 +4,11 @@ import re
 from functools import cache
 from importlib.util import find_spec
 
-from synth.formats.sygus import Task
-from synth.formats.sygus.expressions import Hole
-from synth.formats.sygus.task import Gap
-from synth.formats.sygus.terms import Term, parse_terms, show
-from synth.formats.sygus.theory import OLD_NAMES, Literal, Theory
+from synth.sygus import Task
+from synth.sygus.expressions import Hole
+from synth.sygus.task import Gap
+from synth.sygus.terms import Term, parse_terms, show
+from synth.sygus.theory import OLD_NAMES, Literal, Theory
 
 DEEPEST_ANSWER = 5_000
 HAS_CVC5 = find_spec("cvc5") is not None

@@ -4,8 +4,8 @@ import inspect
 import sys
 from itertools import groupby
 
-from synth.formats.export.sql import DIALECTS
-from synth.formats.export.sql.compiler import has_sql
+from synth.export.sql import DIALECTS
+from synth.export.sql.compiler import has_sql
 from synth.operators.declaration import Operator
 from synth.operators.registry import built_in_operators
 

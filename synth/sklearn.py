@@ -13,7 +13,7 @@ from sklearn.utils.validation import (
 )
 
 from synth.api import learn
-from synth.formats.python_values import frame_rows, input_names, is_frame, is_missing, to_cell
+from synth.datasets.python_values import frame_rows, input_names, is_frame, is_missing, to_cell
 
 __all__ = ["SynthClassifier", "SynthRegressor"]
 

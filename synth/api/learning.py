@@ -11,14 +11,14 @@ from synth.api.grammar import Grammar, Operators, dsl_of
 from synth.api.model import Model, load
 from synth.api.run import Run
 from synth.arguments import exact_number
+from synth.datasets.from_tables import table_dataset
+from synth.datasets.python_values import python_dataset
 from synth.errors import InputError, SynthWarning
-from synth.formats.datasets import table_dataset
-from synth.formats.python_values import python_dataset
-from synth.formats.tables import ReadOptions, open_table
 from synth.language.grammar import DEFAULT_MAX_BITS, Limits
 from synth.learning import learner
 from synth.learning.settings import Sample, Selector, Settings, SrmWeights
 from synth.search.budget import DEFAULT_MEMORY
+from synth.tables import ReadOptions, open_table
 
 Option = TypeVar("Option", bound=StrEnum)
 

@@ -6,9 +6,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from synth.api.grammar import Operators, functions_of
-from synth.formats.datasets import row_picker
-from synth.formats.models import load_model, model_from_json, model_to_json, save_model
-from synth.formats.python_values import (
+from synth.datasets.from_tables import row_picker
+from synth.datasets.python_values import (
     from_cell,
     input_values,
     is_frame,
@@ -17,13 +16,14 @@ from synth.formats.python_values import (
     series_dtype,
     to_cell,
 )
-from synth.formats.report import report_lines, report_text, rule_heading
-from synth.formats.tables import ReadOptions, open_table
 from synth.language.types import Row
-from synth.learning.certificate import Certificate
+from synth.learning.certification.certificate import Certificate
 from synth.learning.doubt.verdicts import Status, Verdict
 from synth.learning.learned import Learned
 from synth.operators.user import Functions
+from synth.reports.report import report_lines, report_text, rule_heading
+from synth.storage.models import load_model, model_from_json, model_to_json, save_model
+from synth.tables import ReadOptions, open_table
 
 _MISSING = Verdict(None, Status.FAILED, "a value that the rule reads is missing")
 
@@ -87,7 +87,7 @@ class Model:
 
         The SQL selects from `table`, and names its output `column`, or else as the target.
         """
-        from synth.formats.export import export
+        from synth.export import export
 
         return export(self._learned, to, dialect, table, column)
 

@@ -6,13 +6,13 @@ from dataclasses import replace
 from itertools import chain
 
 from synth.errors import InputError, NoProgramError
-from synth.learning.cautions import cautions
-from synth.learning.certificate import Certificate
+from synth.learning.certification.certificate import Certificate
+from synth.learning.diagnosis.cautions import cautions
+from synth.learning.diagnosis.mix_ups import likelier_target, unmeant_examples
 from synth.learning.doubt.review import Review, review
 from synth.learning.examples import KEPT_LABELLED, Dataset, Example, Survey
 from synth.learning.fills import Learn, rearranged, sort_fills
 from synth.learning.learned import Learned
-from synth.learning.mix_ups import likelier_target, unmeant_examples
 from synth.learning.result import Result
 from synth.learning.settings import Sample, Settings
 from synth.wording import counted, lines_text

@@ -4,12 +4,12 @@ from typing import Annotated
 
 from typer import Option
 
+from synth.atomic import check_outputs
 from synth.cli import options as o
 from synth.cli.filling import apply_model
-from synth.formats.atomic import check_outputs
-from synth.formats.models import load_model
-from synth.formats.tables import ReadOptions, open_table
 from synth.operators.user import read_functions
+from synth.storage.models import load_model
+from synth.tables import ReadOptions, open_table
 
 
 def apply(

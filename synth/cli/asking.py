@@ -6,13 +6,13 @@ from typing import NamedTuple
 from synth.api.run import review_of
 from synth.cli.prompts import HOW_TO_ANSWER, ask_output, cells_text, say
 from synth.errors import NoProgramError
-from synth.formats.report import rule_text
 from synth.language.types import Row
 from synth.learning.doubt.review import Question
 from synth.learning.examples import Dataset
 from synth.learning.hypothesis import agrees
 from synth.learning.learned import Learned
 from synth.learning.result import Result
+from synth.reports.report import rule_text
 from synth.wording import cell_text
 
 

@@ -10,14 +10,14 @@ from typer import Option
 from synth.cli import options as o
 from synth.cli.prompts import HOW_TO_ANSWER, ask_output, cells_text, refuse_standard_input, say
 from synth.cli.screen import progress
-from synth.formats.datasets import model_dataset
-from synth.formats.models import load_model, save_model
-from synth.formats.report import report_text
-from synth.formats.tables import ReadOptions, open_table
+from synth.datasets.from_tables import model_dataset
 from synth.language.types import Row
-from synth.learning.audit import Audit
+from synth.learning.certification.audit import Audit
 from synth.learning.settings import check_probability
 from synth.operators.user import read_functions
+from synth.reports.report import report_text
+from synth.storage.models import load_model, save_model
+from synth.tables import ReadOptions, open_table
 from synth.wording import counted, escaped
 
 _FROM_MODEL = "[default: the model's]"

@@ -11,12 +11,12 @@ from synth.api.grammar import bound_grammar, dsl_of
 from synth.cli import options as o
 from synth.cli.screen import progress, warn
 from synth.errors import InputError
-from synth.formats.report import Lines, aligned, class_size_text
 from synth.language.counting import PATIENT, ClassSize, class_size
 from synth.language.grammar import DEFAULT_MAX_BITS
-from synth.learning.certificate import confidence
-from synth.learning.planning import planning_figures, vc_dimension_of
+from synth.learning.certification.certificate import confidence
+from synth.learning.planning.sample_sizes import planning_figures, vc_dimension_of
 from synth.learning.settings import MOST_BITS, check_probability, checked_limits
+from synth.reports.report import Lines, aligned, class_size_text
 
 MOST_DIGITS = 1000
 

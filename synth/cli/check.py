@@ -10,15 +10,15 @@ from typer import Option
 
 from synth.cli import options as o
 from synth.cli.screen import progress
+from synth.datasets.from_tables import model_dataset
 from synth.errors import InputError
-from synth.formats.datasets import model_dataset
-from synth.formats.models import load_model
-from synth.formats.report import Lines, aligned, miss_text
-from synth.formats.tables import ReadOptions, open_table
-from synth.learning import checking
-from synth.learning.certificate import confidence, percent, with_tolerance
+from synth.learning.certification import checking
+from synth.learning.certification.certificate import confidence, percent, with_tolerance
 from synth.learning.settings import check_probability
 from synth.operators.user import read_functions
+from synth.reports.report import Lines, aligned, miss_text
+from synth.storage.models import load_model
+from synth.tables import ReadOptions, open_table
 from synth.wording import counted
 
 ASSUMPTION = "if these rows were drawn at random and synth did not fill them"

@@ -8,13 +8,11 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from synth.api.grammar import bound_grammar, dsl_of
+from synth.atomic import check_outputs
 from synth.cli import options as o
 from synth.cli.screen import progress
+from synth.datasets.from_tables import table_dataset
 from synth.errors import InputError
-from synth.formats.atomic import check_outputs
-from synth.formats.curve_plot import BOUNDS, check_plot, plot_curve
-from synth.formats.datasets import table_dataset
-from synth.formats.tables import ReadOptions, check_formats, open_table, write_table
 from synth.language.counting import PATIENT, class_size
 from synth.language.grammar import DEFAULT_MAX_BITS, Limits
 from synth.learning.curves import population
@@ -23,11 +21,13 @@ from synth.learning.curves.curve import curve as measure
 from synth.learning.curves.trials import Experiment
 from synth.learning.examples import KEPT_LABELLED, Example, salted_random, survey
 from synth.learning.parallel import cluster
-from synth.learning.planning import vc_dimension_of
+from synth.learning.planning.sample_sizes import vc_dimension_of
 from synth.learning.settings import Selector, Settings, SrmWeights
 from synth.learning.task import Task
 from synth.operators.dsl import Dsl
 from synth.operators.semantics import Semantics
+from synth.reports.curve_plot import BOUNDS, check_plot, plot_curve
+from synth.tables import ReadOptions, check_formats, open_table, write_table
 
 
 def curve(

@@ -5,11 +5,11 @@ from typing import Annotated
 
 from typer import Option
 
+from synth import export as exports
+from synth.atomic import atomic_write, check_outputs
 from synth.cli import options as o
-from synth.formats import export as exports
-from synth.formats.atomic import atomic_write, check_outputs
-from synth.formats.models import load_model
 from synth.operators.user import read_functions
+from synth.storage.models import load_model
 
 
 class Language(StrEnum):

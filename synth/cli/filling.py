@@ -6,14 +6,14 @@ from itertools import compress
 from synth.cli.asking import Answers
 from synth.cli.prompts import say
 from synth.cli.screen import progress, warn
-from synth.formats.datasets import earlier_marks, needed_picker, row_picker, status_column_of
-from synth.formats.tables import Table
-from synth.formats.tables.filling import Marks, Note, Predict, Predictions
+from synth.datasets.from_tables import earlier_marks, needed_picker, row_picker, status_column_of
 from synth.language.types import Row
 from synth.learning.doubt.review import Review, Reviewer
 from synth.learning.doubt.verdicts import Status, Verdict
 from synth.learning.learned import Learned
 from synth.learning.memo import remembering
+from synth.tables import Table
+from synth.tables.filling import Marks, Note, Predict, Predictions
 from synth.wording import counted
 
 

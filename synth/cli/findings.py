@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
-from synth.formats.profile import profile_text, question_text, review_json
-from synth.formats.report import Lines
+from synth.learning.diagnosis.rivals import Rival
 from synth.learning.doubt.review import Review
-from synth.learning.rivals import Rival
+from synth.reports.profile import profile_text, question_text, review_json
+from synth.reports.report import Lines
 from synth.wording import cell_text, counted, escaped
 
 SIZES_SHOWN = 12

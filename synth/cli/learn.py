@@ -9,29 +9,29 @@ from typer import Option
 
 from synth.api.grammar import dsl_of
 from synth.api.run import Run, review_of
+from synth.atomic import check_outputs
 from synth.cli import options as o
 from synth.cli.asking import answers_to_write, learn_by_asking
 from synth.cli.filling import fill_and_review
 from synth.cli.findings import Findings
 from synth.cli.prompts import refuse_standard_input
 from synth.cli.screen import progress, warn, warn_if_uncompiled
+from synth.datasets.from_tables import earlier_marks, table_dataset
 from synth.errors import InputError, NoProgramError
-from synth.formats.atomic import check_outputs
-from synth.formats.datasets import earlier_marks, table_dataset
-from synth.formats.explanation import explanation
-from synth.formats.models import load_model, save_model
-from synth.formats.report import report_text
-from synth.formats.suspects import write_suspects
-from synth.formats.tables import ReadOptions, check_formats, open_table
 from synth.language.grammar import DEFAULT_MAX_BITS, Limits
 from synth.learning import learner
+from synth.learning.diagnosis.rivals import top_rivals
 from synth.learning.doubt.review import Review
 from synth.learning.examples import Dataset
 from synth.learning.learned import Learned
 from synth.learning.parallel import cluster
 from synth.learning.result import Result
-from synth.learning.rivals import top_rivals
 from synth.learning.settings import Sample, Selector, Settings, SrmWeights
+from synth.reports.explanation import explanation
+from synth.reports.report import report_text
+from synth.reports.suspects import write_suspects
+from synth.storage.models import load_model, save_model
+from synth.tables import ReadOptions, check_formats, open_table
 
 
 def learn(

@@ -8,9 +8,9 @@ from typer import Argument, Option
 
 from synth.cli import options as o
 from synth.errors import NoProgramError
-from synth.formats.sygus import solve_sygus
 from synth.learning.settings import Sample, check_probability
 from synth.search.budget import Stopped
+from synth.sygus import solve_sygus
 
 
 def solve(

@@ -7,14 +7,14 @@ from typing import Any
 
 from synth import bounds
 from synth.language.types import Row
-from synth.learning.certificate import Certificate
+from synth.learning.certification.certificate import Certificate
+from synth.learning.certification.fingerprint import Fingerprint
 from synth.learning.doubt.agreement import close_rivals
 from synth.learning.doubt.evidence import Evidence, gather
 from synth.learning.doubt.judge import Judge
 from synth.learning.examples import Example
-from synth.learning.fingerprint import Fingerprint
 from synth.learning.hypothesis import Hypothesis
-from synth.learning.planning import planning_figures, vc_dimension_of
+from synth.learning.planning.sample_sizes import planning_figures, vc_dimension_of
 from synth.learning.result import Result
 from synth.learning.settings import Sample, Settings
 from synth.operators.dsl import Dsl

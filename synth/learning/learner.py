@@ -7,9 +7,11 @@ from math import inf
 
 from synth.errors import InputError
 from synth.language.counting import class_size
-from synth.learning.causes.sampling import MissSample
-from synth.learning.causes.scan import Case, Cause
-from synth.learning.certificate import NOT_RANDOM, Certificate, Stage, headline
+from synth.learning.certification.certificate import NOT_RANDOM, Certificate, Stage, headline
+from synth.learning.certification.stages import Stages
+from synth.learning.diagnosis.causes.sampling import MissSample
+from synth.learning.diagnosis.causes.scan import Case, Cause
+from synth.learning.diagnosis.failure import no_program
 from synth.learning.doubt.evidence import gather
 from synth.learning.examples import (
     KEPT_LABELLED,
@@ -19,7 +21,6 @@ from synth.learning.examples import (
     survey,
     surveyed_rows,
 )
-from synth.learning.failure import no_program
 from synth.learning.hypothesis import Hypothesis
 from synth.learning.labels import compresses
 from synth.learning.result import MISSES_KEPT, Miss, Result
@@ -27,7 +28,6 @@ from synth.learning.scoring import find_misses
 from synth.learning.selectors.dispatch import select
 from synth.learning.selectors.selection import Selection
 from synth.learning.settings import Sample, Selector, Settings
-from synth.learning.stages import Stages
 from synth.learning.task import Task
 from synth.operators.dsl import Dsl
 from synth.search.budget import SECOND, Budget, Stopped

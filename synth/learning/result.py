@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from synth.language.counting import ClassSize
-from synth.learning.causes.scan import Cause
-from synth.learning.certificate import Certificate
+from synth.learning.certification.certificate import Certificate
+from synth.learning.diagnosis.causes.scan import Cause
 from synth.learning.examples import Survey
 from synth.learning.hypothesis import Hypothesis
 from synth.learning.selectors.objectives import Candidate

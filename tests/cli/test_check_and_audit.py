@@ -7,10 +7,10 @@ from toy_grammars import SUMS, write_grammar
 
 import synth
 from synth import bounds
-from synth.formats.models import load_model, save_model
 from synth.learning import learner
-from synth.learning.audit import Audit
+from synth.learning.certification.audit import Audit
 from synth.learning.examples import Dataset
+from synth.storage.models import load_model, save_model
 
 
 def log(rows, seed):
@@ -132,7 +132,7 @@ def test_a_program_learned_again_is_not_shown_the_rows_to_come(typed, monkeypatc
         return learn(dataset, *rest)
 
     monkeypatch.setattr(learner, "learn", spy)
-    monkeypatch.setattr("synth.learning.audit.MOST_LABELS", 20)
+    monkeypatch.setattr("synth.learning.certification.audit.MOST_LABELS", 20)
     audit = audit_of(*typed, epsilon=0.05, delta=0.05)
     _, (a, b) = audit.next_row()
     assert not audit.record(str(int(a) * int(b)))

@@ -9,7 +9,7 @@ import pytest
 from support import read_csv, write_csv
 
 import synth
-from synth.formats.tables import open_table, write_table
+from synth.tables import open_table, write_table
 
 FORMATS = ["csv", "xlsx", "jsonl"]
 FIRST = ["ada", "alan", "grace", "emmy", "kurt", "john", "mary", "paul"]

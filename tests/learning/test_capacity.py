@@ -7,7 +7,7 @@ import pytest
 from synth.language.grammar import Grammar, Limits
 from synth.language.library import load_syntax
 from synth.language.terminals import Columns
-from synth.learning.capacity import vc_dimension
+from synth.learning.planning.capacity import vc_dimension
 from synth.operators.dsl import Dsl
 from synth.operators.semantics import Semantics
 from synth.search.enumerator import Enumerator

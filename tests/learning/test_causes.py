@@ -5,8 +5,8 @@ from datetime import date, timedelta
 import pytest
 
 import synth
-from synth.learning.causes import groupings, sampling, scan
-from synth.learning.causes.scan import Case, shared_cause
+from synth.learning.diagnosis.causes import groupings, sampling, scan
+from synth.learning.diagnosis.causes.scan import Case, shared_cause
 
 COLUMNS = ("amount", "items", "region", "source", "sku", "day")
 
@@ -100,7 +100,7 @@ def test_odd_cells_belong_to_no_region():
 
 def test_a_short_run_is_found_in_a_table_too_long_to_keep(monkeypatch):
     monkeypatch.setattr("synth.learning.examples.KEPT_LABELLED", 100)
-    monkeypatch.setattr("synth.learning.stages.STAGE_ROWS", (10, 20, 40, 80))
+    monkeypatch.setattr("synth.learning.certification.stages.STAGE_ROWS", (10, 20, 40, 80))
     monkeypatch.setattr(sampling, "MISSES_EXAMINED", 15)
     words = [f"w{n}" for n in random.Random(5).sample(range(10**6), 3000)]
     rows = [{"a": w, "y": "lost" if 1000 <= n < 1020 else f"{w}!"} for n, w in enumerate(words)]

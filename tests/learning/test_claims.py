@@ -9,9 +9,9 @@ from toy_grammars import LITERALS, SUMS, WEIGHTED, toy, write_grammar
 
 import synth
 from synth.language.library import load_syntax
-from synth.learning import shares, stages
-from synth.learning.certificate import Stage, headline
-from synth.learning.edit_code import EditCode, edit_bits
+from synth.learning.certification import shares, stages
+from synth.learning.certification.certificate import Stage, headline
+from synth.learning.certification.edit_code import EditCode, edit_bits
 from synth.learning.examples import Dataset, Example, survey
 from synth.learning.selectors.objectives import Candidate, Fit
 from synth.learning.selectors.selection import Selection

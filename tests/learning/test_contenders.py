@@ -5,8 +5,8 @@ from toy_grammars import SUMS, write_grammar
 
 from synth.language.library import load_syntax
 from synth.language.parser import Parser
-from synth.learning import shares
-from synth.learning.contenders import Contenders, Split
+from synth.learning.certification import shares
+from synth.learning.certification.contenders import Contenders, Split
 from synth.learning.examples import Example
 from synth.learning.settings import Selector, Settings
 from synth.learning.task import Task

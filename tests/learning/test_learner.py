@@ -8,9 +8,10 @@ import synth
 from synth import bounds
 from synth.language.grammar import Limits
 from synth.language.library import load_syntax
-from synth.learning import learner, stages
-from synth.learning.cautions import cautions
-from synth.learning.certificate import Certificate
+from synth.learning import learner
+from synth.learning.certification import stages
+from synth.learning.certification.certificate import Certificate
+from synth.learning.diagnosis.cautions import cautions
 from synth.learning.examples import Dataset
 from synth.learning.settings import Sample, Settings
 from synth.operators.dsl import Dsl

@@ -5,7 +5,7 @@ import pytest
 from synth.language.library import load_syntax
 from synth.language.parser import Parser
 from synth.learning.examples import Example
-from synth.learning.ranking import Ranking
+from synth.learning.ranking.penalty import Ranking
 from synth.learning.settings import Settings
 from synth.learning.task import Task
 from synth.operators.dsl import Dsl

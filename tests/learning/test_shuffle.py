@@ -4,7 +4,7 @@ from statistics import correlation
 import pytest
 
 import synth
-from synth.learning.audit import Audit
+from synth.learning.certification.audit import Audit
 from synth.learning.examples import Dataset, survey
 
 

@@ -12,7 +12,7 @@ from synth.learning.doubt.evidence import gather
 from synth.learning.doubt.paths import Tracer
 from synth.learning.examples import Example
 from synth.learning.hypothesis import Hypothesis
-from synth.learning.ranking import Ranking
+from synth.learning.ranking.penalty import Ranking
 from synth.learning.selectors.objectives import Candidate, Fit, objective
 from synth.learning.selectors.selection import Selection
 from synth.learning.settings import Selector

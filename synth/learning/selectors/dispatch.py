@@ -6,9 +6,9 @@ from dataclasses import replace
 from synth.errors import InputError
 from synth.learning.examples import Example
 from synth.learning.hypothesis import Hypothesis
-from synth.learning.pruning import pruned
 from synth.learning.selectors.anytime import AnytimeSelector
 from synth.learning.selectors.objectives import Candidate, objective, scored
+from synth.learning.selectors.pruning import pruned
 from synth.learning.selectors.selection import Selection
 from synth.learning.settings import Selector
 from synth.learning.task import Task

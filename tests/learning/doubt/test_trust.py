@@ -112,7 +112,7 @@ def test_grades_are_not_hex():
 def test_an_audit_never_saves_a_listing_over_a_rule(cli, tmp_path, monkeypatch):
     from synth.api.grammar import dsl_of
     from synth.learning import learner
-    from synth.learning.audit import Audit
+    from synth.learning.certification.audit import Audit
     from synth.learning.learned import Learned
     from synth.learning.settings import Settings
 

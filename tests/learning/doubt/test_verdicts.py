@@ -18,7 +18,7 @@ from synth.learning.doubt.review import Reviewer
 from synth.learning.doubt.verdicts import Unseen
 from synth.learning.examples import Example
 from synth.learning.hypothesis import Hypothesis
-from synth.learning.pruning import pruned
+from synth.learning.selectors.pruning import pruned
 from synth.operators.semantics import Semantics
 
 NOTATIONS = {"text": Notation(), "arithmetic": NumberNotation(), "rules": BoolNotation("Y", "N")}

@@ -8,8 +8,6 @@ from math import inf
 import pytest
 from support import pose as pose_table
 
-from synth.formats.sygus import parse_task, pose
-from synth.formats.sygus.terms import write_string
 from synth.search import portfolio
 from synth.search.bank import Entry
 from synth.search.budget import SECOND, Budget
@@ -17,6 +15,8 @@ from synth.search.deduction import DEDUCTION
 from synth.search.deduction.index import Index
 from synth.search.deduction.rules.distances import edits
 from synth.search.deduction.specification import Within
+from synth.sygus import parse_task, pose
+from synth.sygus.terms import write_string
 
 TEXT_OPERATORS = "(str.++ S S) (str.replace S S S) (str.at S I) (str.substr S I I) (str.from_int I)"
 NUMBER_OPERATORS = "0 1 2 (+ I I) (- I I) (str.len S) (str.to_int S) (str.indexof S S I)"

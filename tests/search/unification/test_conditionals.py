@@ -5,12 +5,12 @@ import pytest
 from support import pose
 
 import synth
-from synth.formats.sygus import pose as pose_sygus
-from synth.formats.sygus import read_task
 from synth.search import portfolio, unification
 from synth.search.budget import SECOND, Budget
 from synth.search.unification.forms import conditional
 from synth.search.unification.solved_tests import markers
+from synth.sygus import pose as pose_sygus
+from synth.sygus import read_task
 
 MASK = (1 << 64) - 1
 PICKING = """

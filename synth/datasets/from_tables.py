@@ -1,0 +1,138 @@
+"""A table as the learner's dataset: which column is the output, and which cells are labels."""
+
+from collections.abc import Callable, Iterator, Sequence
+from operator import itemgetter
+
+from synth.datasets.status_columns import (
+    only_status,
+    own_columns,
+    reason_beside,
+    status_in,
+    statuses_of,
+    unused_status,
+)
+from synth.errors import InputError
+from synth.language.types import Row
+from synth.learning.examples import Dataset, Marked, Record
+from synth.learning.learned import Learned
+from synth.tables import Table
+from synth.tables.filling import Marks
+
+
+def table_dataset(
+    table: Table, target: str | None, ignore: Sequence[str], empty: str | None
+) -> Dataset:
+    """Learn `target`, by default the last column, from all the others that are not ignored."""
+    ignored = {table.index(name) for name in ignore}
+    named = None if target is None else table.index(target)
+    own = own_columns(table.columns, table.rows, named)
+    offered = [i for i in range(len(table.columns)) if i not in ignored | own]
+    output = max(offered, default=0) if named is None else named
+    inputs = [i for i in offered if i != output]
+    if output in ignored:
+        raise InputError(f"the target {table.columns[output]!r} cannot be ignored")
+    if not inputs:
+        hint = "; if it has more, name their separator with --delimiter" * (not ignored)
+        raise InputError(f"{table.name} has no input column beside {table.columns[output]!r}{hint}")
+    columns = tuple(table.columns[i] for i in inputs)
+    statuses = statuses_of(output, table.columns, table.rows, own, has_empty=empty is not None)
+    statuses = only_status(statuses, table.columns, ignored, output)
+    records, marked = _readers(table, _picker(inputs), output, empty, statuses)
+    status = table.columns[statuses[0]] if statuses else None
+    target = table.columns[output]
+    return Dataset(table.name, columns, target, records, marked, status, table.totals())
+
+
+def model_dataset(
+    table: Table, learned: Learned, needed: Sequence[str], output: int | None, empty: str | None
+) -> Dataset:
+    """The table's rows as a model's inputs, with the labels in column `output` if there is one."""
+    statuses: tuple[int, ...] = ()
+    if output is not None:
+        own = own_columns(table.columns, table.rows, output)
+        statuses = statuses_of(output, table.columns, table.rows, own, has_empty=empty is not None)
+    pick = row_picker(table, learned.columns, needed)
+    records, marked = _readers(table, pick, output, empty, statuses)
+    return Dataset(table.name, learned.columns, learned.target, records, marked)
+
+
+def earlier_marks(
+    table: Table, target: str, status_column: str | None, *, status: bool
+) -> Marks | None:
+    """Where to refresh an earlier filling's statuses. `status` takes up an emptied column too."""
+    output = table.find(target)
+    if output is None:
+        return None
+    found: tuple[int, ...] = ()
+    if status_column is not None:
+        found = (table.index(status_column),)
+    elif status:
+        own = own_columns(table.columns, table.rows, output)
+        found = unused_status(table.columns, table.rows, own)
+    if not found:
+        return None
+    reason = reason_beside(found[0], table.columns)
+    return Marks(found[0], None if reason == output else reason)
+
+
+def status_column_of(table: Table, learned: Learned) -> str | None:
+    """The column in which an earlier filling of the model's target left its statuses."""
+    output = table.find(learned.target)
+    if output is None:
+        return None
+    own = own_columns(table.columns, table.rows, output) - {*map(table.find, learned.columns)}
+    statuses = statuses_of(output, table.columns, table.rows, own, has_empty=False)
+    return table.columns[statuses[-1]] if statuses else None
+
+
+def _readers(
+    table: Table,
+    pick: Callable[[Row], Row],
+    output: int | None,
+    empty: str | None,
+    statuses: Sequence[int],
+) -> tuple[Callable[[], Iterator[Record]], Callable[[], Iterator[Marked]] | None]:
+    """A blank output is no label, nor is one with a status. `empty` is a label of no text."""
+
+    def records() -> Iterator[Record]:
+        for line, cells in table.rows():
+            label = "" if output is None else cells[output]
+            if statuses and status_in(cells, statuses):
+                yield line, pick(cells), None
+            else:
+                yield line, pick(cells), "" if label == empty else label or None
+
+    def marked() -> Iterator[Marked]:
+        for line, cells in table.rows():
+            label = "" if output is None else cells[output]
+            if label and (status := status_in(cells, statuses)):
+                yield Marked(line, pick(cells), "" if label == empty else label, status)
+
+    return records, marked if statuses else None
+
+
+def row_picker(table: Table, columns: Sequence[str], needed: Sequence[str]) -> Callable[[Row], Row]:
+    """From the table's cells to a row of these columns. Only the `needed` ones must be there."""
+    positions = [table.index(name) if name in needed else table.find(name) for name in columns]
+    return _padded_picker(positions)
+
+
+def needed_picker(
+    table: Table, columns: Sequence[str], needed: Sequence[str]
+) -> Callable[[Row], Row]:
+    """The same with the other cells left empty, so that more rows are equal."""
+    return _padded_picker([table.index(name) if name in needed else None for name in columns])
+
+
+def _padded_picker(positions: Sequence[int | None]) -> Callable[[Row], Row]:
+    if None not in positions:
+        return _picker([position or 0 for position in positions])
+    pick = _picker([-1 if position is None else position for position in positions])
+    return lambda cells: pick((*cells, ""))
+
+
+def _picker(positions: Sequence[int]) -> Callable[[Row], Row]:
+    first = positions[0]
+    if list(positions) == list(range(first, first + len(positions))) and first >= 0:
+        return itemgetter(slice(first, first + len(positions)))
+    return itemgetter(*positions) if len(positions) > 1 else lambda cells: (cells[first],)

@@ -1,0 +1,228 @@
+"""PostgreSQL. Its ICU collation knows Unicode's letters and cases, whatever the locale."""
+
+import re
+import sys
+import unicodedata
+from collections.abc import Callable
+from decimal import ROUND_HALF_UP
+from functools import cache
+from itertools import groupby
+from typing import ClassVar
+
+from synth.export.sql.dialects.base import ROW, Sql, named, when
+from synth.export.sql.dialects.decimals import MOST_DIGITS, Decimals
+from synth.export.sql.operands import InexactError, Kind
+from synth.export.sql.steps import Scope
+
+UNICODE = 'COLLATE "und-x-icu"'
+CLASSES = {
+    r"\p{Lu}\p{Ll}\p{Lo}": "[:alpha:]",
+    r"\p{Lu}": r"[:upper:]\p{Lt}",
+    r"\p{Ll}": "[:lower:]",
+    r"\p{Nd}": "[:digit:]",
+    r"\w": r"[:alnum:]_\p{No}",
+}
+# The classes that ICU's regexes lack are spelled out, once in a query.
+SPELLED_OUT = {
+    r"\p{M}": ("marks", ("Mn", "Mc", "Me")),
+    r"\p{Lt}": ("title_case", ("Lt",)),
+    r"\p{No}": ("numerals", ("Nl", "No")),
+}
+
+
+class Numerics(Decimals):
+    def _literal(self, whole: str, fraction: str) -> str:
+        digits = f"{whole}.{fraction or 0}"  # without a point it would be an integer
+        return f"({digits})" if digits.startswith("-") else digits
+
+    def from_text(self, text: str) -> str:
+        return self.limited(f"CAST({text} AS numeric)")
+
+    def from_integer(self, integer: str) -> str:
+        return f"CAST({integer} AS numeric)"
+
+    def text(self, number: str) -> str:
+        return f"CAST(trim_scale({number}) AS text)"
+
+    def magnitude(self, number: str) -> str:
+        number = self.let(number)
+        digits = f"ltrim(replace(CAST({number} AS text), '.', ''), '-0')"
+        return f"(length({digits}) - scale({number}) - 1)"
+
+    def shifted(self, number: str, places: str | int) -> str:
+        return f"(({number}) * CAST('1e' || ({places}) AS numeric))"
+
+    def truncated(self, number: str, places: str | int) -> str:
+        return f"trunc({number}, {places})"
+
+    def product(self, left: str, right: str) -> str:
+        return self.limited(f"({left}) * ({right})")
+
+    def division(self, dividend: str, divisor: str) -> tuple[str, str]:
+        both = f"{self.let(dividend)}, nullif({self.let(divisor)}, 0)"
+        return self.let(f"div({both})", "whole"), self.let(f"mod({both})", "rest")
+
+    def absolute(self, number: str) -> str:
+        return self.let(f"abs({number})", "absolute")
+
+    def rounded(self, number: str, places: str | int, mode: str) -> str:
+        if mode == ROUND_HALF_UP and isinstance(places, int) and abs(places) < MOST_DIGITS:
+            return f"round({number}, {places})"
+        return super().rounded(number, places, mode)
+
+    def limited(self, number: str) -> str:
+        number = self.let(number)
+        beyond = f"abs({number}) >= 1e{MOST_DIGITS} OR min_scale({number}) > {MOST_DIGITS}"
+        self.give_up(beyond)
+        # Later steps must not see it, or it could grow until it overflows.
+        return self.let(when(f"NOT {self.let(beyond)}", f"trim_scale({number})"))
+
+
+class Postgres(Sql):
+    name = "postgres"
+    types: ClassVar = {
+        Kind.TEXT: "text",
+        Kind.BOOL: "boolean",
+        Kind.INT: "integer",
+        Kind.WHOLE: "numeric",
+        Kind.NUMBER: "numeric",
+        Kind.WORD: "numeric",
+        Kind.TEXTS: "text[]",
+        Kind.BYTES: "integer[]",
+        Kind.INTS: "integer[]",
+    }
+    has_lookaround = True
+    _collation = '"default"'
+    _fence = " OFFSET 0"
+    _whole_row = f"({ROW}).*"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.decimals = Numerics(self)
+
+    def _quoted(self, text: str) -> str:
+        """A backslash means the same in E'…' whatever `standard_conforming_strings` is."""
+        return ("E" if "\\" in text else "") + super()._quoted(text.replace("\\", "\\\\"))
+
+    def _character(self, character: str) -> str:
+        if character == "\0":
+            raise InexactError("a text with the character NUL")
+        return super()._character(character)
+
+    def groups(self, text: str, regex: str, count: int) -> list[str]:
+        found = self.let(f"regexp_match({text}, {self._regex(regex)})", "found")
+        return [f"nullif({found}[{number}], '')" for number in range(1, count + 1)]
+
+    def matches(self, text: str, regex: str) -> str:
+        text = self.let(text)
+        found = f"regexp_matches({text}, {self._regex(regex)}, 'g') WITH ORDINALITY AS _(m, i)"
+        return when(f"{text} IS NOT NULL", f"ARRAY(SELECT m[1] FROM {found} ORDER BY i)")
+
+    def search(self, text: str, regex: str) -> str:
+        return f"({text} ~ {self._regex(regex)})"
+
+    def _regex(self, regex: str) -> str:
+        spelled = self._spelled(regex, CLASSES, r"\u%04x")
+        parts = re.split(f"({'|'.join(map(re.escape, SPELLED_OUT))})", spelled)
+        if len(parts) == 1 and "[:" not in spelled:
+            return self.literal(spelled)
+        joined = " || ".join(
+            self._members(p) if p in SPELLED_OUT else self.literal(p) for p in parts
+        )
+        return f"{self.let(joined, 'pattern')} {UNICODE}"
+
+    def _members(self, unicode_class: str) -> str:
+        name, categories = SPELLED_OUT[unicode_class]
+        return self.let(f"E'{_ranges(categories)}'", name)
+
+    def _each(self, items: str, scope: Scope, result: str) -> str:
+        item, position = scope.variables
+        source = (
+            f"(SELECT item, CAST(i AS integer) FROM unnest({items}) WITH ORDINALITY _(item, i))"
+        )
+        rows = f"{source} AS _({item}, {position}){self._laterals(scope, result)}"
+        return when(
+            f"{items} IS NOT NULL", f"ARRAY(SELECT {result} FROM {rows} ORDER BY {position})"
+        )
+
+    def _fold(self, items: str, initial: str, scope: Scope, result: str) -> str:
+        state, item = scope.variables
+        rows = (
+            f"fold, LATERAL (SELECT {items}[done + 1]) AS _({item}){self._laterals(scope, result)}"
+        )
+        step = f"SELECT done + 1, {result} FROM {rows} WHERE done < cardinality({items})"
+        states = f"WITH RECURSIVE fold(done, {state}) AS (SELECT 0, {initial} UNION ALL {step})"
+        return f"({states} SELECT {state} FROM fold WHERE done = cardinality({items}))"
+
+    def _laterals(self, scope: Scope, result: str) -> str:
+        return "".join(
+            f",\n      LATERAL (SELECT {', '.join(named(layer))}{self._fence}) AS _{number}"
+            for number, layer in enumerate(scope.layers(result), start=1)
+        )
+
+    def size(self, items: str) -> str:
+        return f"cardinality({items})"
+
+    def present(self, items: str) -> str:
+        return f"array_remove({items}, NULL)"
+
+    def sorted(self, items: str, kind: Kind) -> str:
+        order = 'item COLLATE "C"' if kind is Kind.TEXTS else "item"
+        ordered = f"ARRAY(SELECT item FROM unnest({items}) AS item ORDER BY {order})"
+        return when(f"{items} IS NOT NULL", ordered)
+
+    def total(self, integers: str) -> str:
+        integers = self.let(integers)
+        total = f"(SELECT CAST(coalesce(sum(item), 0) AS bigint) FROM unnest({integers}) AS item)"
+        return when(f"{integers} IS NOT NULL", total)
+
+    def split(self, text: str, separator: str) -> str:
+        return when(f"{text} = ''", "ARRAY['']", f"string_to_array({text}, {separator})")
+
+    def divided(self, dividend: str, divisor: str | int) -> str:
+        return f"(({dividend}) / {divisor})"
+
+    def xor(self, left: str, right: str) -> str:
+        return f"(({left}) # ({right}))"
+
+    def word_quotient(self, dividend: str, divisor: str | int) -> str:
+        return f"div({dividend}, {divisor})"
+
+    def bitwise(self, combine: Callable[[str, str], str], left: str, right: str) -> str:
+        return _unsigned(combine(_signed(left), _signed(right)))
+
+    def word_from_hex(self, digits: str) -> str:
+        return _unsigned(f"CAST(CAST('x' || lpad({digits}, 16, '0') AS bit(64)) AS bigint)")
+
+    def word_to_hex(self, word: str) -> str:
+        return f"to_hex({_signed(word)})"
+
+    def word_from_bits(self, digits: str) -> str:
+        return _unsigned(f"CAST(CAST(lpad({digits}, 64, '0') AS bit(64)) AS bigint)")
+
+    def word_to_bits(self, word: str) -> str:
+        return f"CAST(CAST({_signed(word)} AS bit(64)) AS text)"
+
+    def utf8_hex(self, text: str) -> str:
+        return f"encode(convert_to({text}, 'UTF8'), 'hex')"
+
+
+def _signed(word: str) -> str:
+    """The bigint with the same 64 bits."""
+    return f"CAST(({word} + {2**63}) % {2**64} - {2**63} AS bigint)"
+
+
+def _unsigned(bigint: str) -> str:
+    return f"((({bigint}) + {2**64}) % {2**64})"
+
+
+@cache
+def _ranges(categories: tuple[str, ...]) -> str:
+    """The characters of these categories, as the inside of a set in an E'…' string."""
+    points = (p for p in range(sys.maxunicode) if unicodedata.category(chr(p)) in categories)
+    runs = ([p for _, p in run] for _, run in groupby(enumerate(points), lambda x: x[1] - x[0]))
+    return "".join("-".join(map(_escape, sorted({run[0], run[-1]}))) for run in runs)
+
+
+def _escape(point: int) -> str:
+    return f"\\u{point:04x}" if point <= 0xFFFF else f"\\U{point:08x}"

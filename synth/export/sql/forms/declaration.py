@@ -1,0 +1,89 @@
+"""Declaring a form: a function named after its operator, whose annotations say what it takes.
+
+    @form()
+    def concat(sql: Sql, left: Text, right: Text) -> Text:
+        return f"{left} || {right}"
+
+The SQL must be NULL exactly where the operator fails, and must raise no error on any row.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any, TypeVar
+
+from synth.export.sql.conversions import MismatchError, converted
+from synth.export.sql.dialects.base import Sql
+from synth.export.sql.operands import (
+    Constant,
+    Interval,
+    Kind,
+    Listed,
+    Operand,
+    Pattern,
+    Range,
+    Value,
+    When,
+)
+from synth.operators.dates.moment import Moment
+from synth.operators.declaration import is_lambda
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Form:
+    function: Callable[..., Any]
+    dialect: str | None  # the only one that has it
+
+    def apply(self, sql: Sql, arguments: Sequence[Any], width: int) -> Operand:
+        annotations = dict(self.function.__annotations__)
+        returns, settings = annotations.pop("return"), {}
+        if self.function.__code__.co_kwonlyargcount:
+            settings["width"] = width
+        wanted, topic = list(annotations.values())[1:], sql.topic
+        taken = [_taken(sql, *pair) for pair in zip(arguments, wanted, strict=False)]
+        result = self.function(sql, *taken, **settings)
+        if isinstance(result, str):
+            result = Value(returns.__metadata__[0], result)
+        if isinstance(result, Value):
+            return Value(result.kind, sql.let(result.sql, topic), result.exponent)
+        operand: Operand = result
+        return operand
+
+
+DECLARED: dict[str, Form] = {}
+
+
+def form(name: str | None = None, dialect: str | None = None) -> Callable[[Function], Function]:
+    def declare(function: Function) -> Function:
+        DECLARED[name or function.__name__.rstrip("_")] = Form(function, dialect)
+        return function
+
+    return declare
+
+
+def _taken(sql: Sql, argument: Any, annotation: Any) -> Any:
+    (wanted,) = getattr(annotation, "__metadata__", (annotation,))
+    if isinstance(wanted, Kind):
+        return converted(sql, argument, wanted)
+    if wanted is Constant:
+        if not isinstance(argument, Constant) or argument.value is None:
+            raise MismatchError("an argument that differs from row to row")
+        return argument.value
+    if wanted is Operand or is_lambda(wanted):
+        return argument
+    if isinstance(argument, Constant):
+        argument = _structure(argument.value)
+    if wanted not in (Listed, Pattern, When, Interval, Range) or not isinstance(argument, wanted):
+        raise MismatchError("such an argument")
+    return argument
+
+
+def _structure(value: Any) -> Operand | None:
+    if isinstance(value, Moment):
+        microseconds = (value.at - datetime.min) // timedelta.resolution
+        return When(f"CAST({microseconds} AS bigint)", f"'{value.known}'")
+    if isinstance(value, tuple):
+        return Listed(tuple(map(Constant, value)))
+    return None

@@ -1,0 +1,207 @@
+"""Cutting, testing and rewriting text."""
+
+from synth.export.sql.conversions import FARTHEST_POSITION, MismatchError
+from synth.export.sql.dialects.base import Sql, cases, when
+from synth.export.sql.forms.declaration import form
+from synth.export.sql.forms.lists import backwards, nth_item, position_of_nth
+from synth.export.sql.forms.patterns import Cut, cut
+from synth.export.sql.operands import Bool, Fixed, Int, Pattern, Text, Texts, Whole
+from synth.operators.text.rewriting import WIDEST_PADDING
+
+# Cutting
+
+
+@form()
+def match(sql: Sql, text: Text, pattern: Pattern, nth: Int) -> Text:
+    return nth_item(sql, cut(sql, text, pattern).matches, nth)
+
+
+@form()
+def field(sql: Sql, text: Text, separator: Pattern, nth: Int) -> Text:
+    return nth_item(sql, cut(sql, text, separator).fields, nth)
+
+
+def _span(sql: Sql, text: str, pattern: Pattern, nth: str) -> tuple[str, str]:
+    """The number of characters before the nth match, and up to its end."""
+    matches, fields = cut(sql, text, pattern)
+    i = position_of_nth(sql, matches, nth)
+    end = f"length({sql.join(f'{fields}[1:{i}]')} || {sql.join(f'{matches}[1:{i}]')})"
+    end = sql.let(end, "end")
+    return f"{end} - length({matches}[{i}])", end
+
+
+@form()
+def before(sql: Sql, text: Text, pattern: Pattern, nth: Int) -> Text:
+    return f"left({text}, {_span(sql, text, pattern, nth)[0]})"
+
+
+@form()
+def after(sql: Sql, text: Text, pattern: Pattern, nth: Int) -> Text:
+    return f"substr({text}, {_span(sql, text, pattern, nth)[1]} + 1)"
+
+
+@form()
+def through(sql: Sql, text: Text, pattern: Pattern, nth: Int) -> Text:
+    return f"left({text}, {_span(sql, text, pattern, nth)[1]})"
+
+
+@form()
+def onward(sql: Sql, text: Text, pattern: Pattern, nth: Int) -> Text:
+    return f"substr({text}, {_span(sql, text, pattern, nth)[0]} + 1)"
+
+
+@form()
+def between(sql: Sql, text: Text, opening: Pattern, closing: Pattern) -> Text:
+    return field(sql, sql.let(after(sql, text, opening, "0"), "after"), closing, "0")
+
+
+@form()
+def prefix(sql: Sql, text: Text, end: Int) -> Text:
+    return f"left({text}, {end})"
+
+
+@form()
+def suffix(sql: Sql, text: Text, start: Int) -> Text:
+    return f"substr({text}, length(left({text}, {start})) + 1)"
+
+
+@form()
+def slice_text(sql: Sql, text: Text, start: Int, end: Int) -> Text:
+    return f"substr(left({text}, {end}), length(left({text}, {start})) + 1)"
+
+
+@form()
+def stride(sql: Sql, text: Text, step: Int) -> Text:
+    characters = sql.let(sql.characters(text), "characters")
+    ordered = cases([(f"{step} > 0", characters), (f"{step} < 0", backwards(sql, characters))])
+    kept = sql.each(ordered, lambda c, i: when(f"({i} - 1) % nullif({step}, 0) = 0", c, "''"))
+    return sql.join(kept)
+
+
+# Parts and tests
+
+
+@form()
+def split(sql: Sql, text: Text, separator: Pattern) -> Texts:
+    return cut(sql, text, separator).fields
+
+
+@form()
+def matches(sql: Sql, text: Text, pattern: Pattern) -> Texts:
+    return cut(sql, text, pattern).matches
+
+
+@form()
+def join(sql: Sql, parts: Texts, separator: Fixed[str]) -> Text:
+    return sql.join(parts, sql.literal(separator))
+
+
+@form()
+def count_matches(sql: Sql, text: Text, pattern: Pattern) -> Int:
+    return f"{sql.size(cut(sql, text, pattern).fields)} - 1"
+
+
+@form()
+def contains(sql: Sql, text: Text, pattern: Pattern) -> Bool:
+    return f"{sql.size(cut(sql, text, pattern).fields)} > 1"
+
+
+@form()
+def starts_with(sql: Sql, text: Text, pattern: Pattern) -> Bool:
+    fields = cut(sql, text, pattern).fields
+    return f"{sql.size(fields)} > 1 AND {fields}[1] = ''"
+
+
+@form()
+def ends_with(sql: Sql, text: Text, pattern: Pattern) -> Bool:
+    fields = cut(sql, text, pattern).fields
+    return f"{sql.size(fields)} > 1 AND {fields}[{sql.size(fields)}] = ''"
+
+
+@form()
+def is_match(sql: Sql, text: Text, pattern: Pattern) -> Bool:
+    fields = cut(sql, text, pattern).fields
+    return f"{sql.size(fields)} = 2 AND {sql.join(fields)} = ''"
+
+
+# Rewriting
+
+
+@form()
+def concat(sql: Sql, left: Text, right: Text) -> Text:
+    return f"{left} || {right}"
+
+
+@form()
+def replace(sql: Sql, text: Text, pattern: Pattern, new: Fixed[str]) -> Text:
+    return sql.join(cut(sql, text, pattern).fields, sql.literal(new))
+
+
+@form()
+def remove(sql: Sql, text: Text, pattern: Pattern) -> Text:
+    return sql.join(cut(sql, text, pattern).fields)
+
+
+@form()
+def keep(sql: Sql, text: Text, pattern: Pattern) -> Text:
+    return sql.join(cut(sql, text, pattern).matches)
+
+
+@form()
+def trim(sql: Sql, text: Text) -> Text:
+    return sql.strip(text)
+
+
+@form()
+def squeeze(sql: Sql, text: Text) -> Text:
+    return sql.substitute(sql.strip(text), r"\s+", " ")
+
+
+def _leading_length(sql: Sql, found: Cut) -> str:
+    """Of the matches before the first field that is not empty."""
+    filled = sql.each(found.fields, lambda text, _: f"{text} <> ''")
+    count = f"coalesce(array_position({filled}, true), {sql.size(found.fields)}) - 1"
+    return f"length({sql.join(f'{found.matches}[1:{count}]')})"
+
+
+@form()
+def trim_start(sql: Sql, text: Text, pattern: Pattern) -> Text:
+    return f"substr({text}, {_leading_length(sql, cut(sql, text, pattern))} + 1)"
+
+
+@form()
+def trim_end(sql: Sql, text: Text, pattern: Pattern) -> Text:
+    from_end = Cut(*(backwards(sql, items) for items in cut(sql, text, pattern)))
+    return f"left({text}, length({text}) - {_leading_length(sql, from_end)})"
+
+
+def _padding(sql: Sql, text: str, width: str, fill: str) -> str:
+    if not isinstance(fill, str):
+        raise MismatchError("such an argument")
+    if len(fill) != 1:
+        return "CAST(NULL AS text)"
+    if not width.isdigit():  # Python cannot even try a width far below 0
+        sql.give_up(f"{width} = -{FARTHEST_POSITION}")
+    allowed = when(f"{width} <= {WIDEST_PADDING}", width)
+    return f"repeat({sql.literal(fill)}, {allowed} - length({text}))"
+
+
+@form()
+def pad_left(sql: Sql, text: Text, width: Int, fill: Fixed[str]) -> Text:
+    return f"{_padding(sql, text, width, fill)} || {text}"
+
+
+@form()
+def pad_right(sql: Sql, text: Text, width: Int, fill: Fixed[str]) -> Text:
+    return f"{text} || {_padding(sql, text, width, fill)}"
+
+
+@form(dialect="postgres")
+def unaccent(sql: Sql, text: Text) -> Text:
+    bare = sql.substitute(f"normalize({text}, NFD)", r"[\u0300-\u036f]", "")
+    return f"normalize({bare}, NFC)"
+
+
+@form()
+def int_text(sql: Sql, number: Whole) -> Text:
+    return sql.decimals.text(number)

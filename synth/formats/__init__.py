@@ -1,1 +1,0 @@
-"""Files in and out: tables, SyGuS problems, saved models and exported code."""

@@ -1,0 +1,1 @@
+"""What else a person should know of a run: why it failed, its rivals, and suspect data."""

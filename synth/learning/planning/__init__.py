@@ -1,0 +1,1 @@
+"""What a class of programs calls for, before any example is drawn."""

@@ -1,0 +1,1 @@
+"""Ranking the programs that fit typed examples. No bound relies on it."""

@@ -1,0 +1,1 @@
+"""What a run found, put into words, tables and plots."""

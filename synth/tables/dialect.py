@@ -1,0 +1,170 @@
+"""How delimited text is split into cells, and how to tell that from the text."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice, tee
+from typing import NamedTuple
+
+from synth.errors import InputError
+from synth.tables.layout import SAMPLE_ROWS, find_start
+from synth.tables.limits import MAX_CELL_LENGTH
+from synth.tables.options import ReadOptions
+from synth.tables.source import Source
+
+_DELIMITERS = ",;\t|"
+
+Record = tuple[int, str, list[str]]  # first line, text with its line end, cells
+
+
+@dataclass(frozen=True)
+class Dialect:
+    delimiter: str
+    spaced: bool = False  # a space follows each delimiter and is no part of the cell
+
+    def records(self, source: Source) -> Iterator[Record]:
+        """Every record of the file. Their texts, joined, are the file."""
+        with source.read_text() as file:
+            parsed, lines = tee(file)
+            reader = csv.reader(
+                parsed, delimiter=self.delimiter, skipinitialspace=self.spaced, strict=True
+            )
+            line = 1
+            try:
+                for cells in reader:
+                    last = reader.line_num
+                    text = next(lines) if last == line else "".join(islice(lines, last - line + 1))
+                    yield line, text, cells
+                    line = last + 1
+            except csv.Error as error:
+                raise MalformedRecord(f"{source.name}, line {line}: {_explain(error)}") from error
+
+    def sample(self, source: Source) -> list[Record]:
+        """The first records, apart from a line such as `sep=;`."""
+        return _without_declaration(source, list(islice(self.records(source), SAMPLE_ROWS)))
+
+    def cell_texts(self, body: str) -> list[str]:
+        """The cells of a record as they are written, with their quotes and padding."""
+        if '"' not in body:
+            return body.split(self.delimiter)
+        return self._cell_pattern.findall(body + self.delimiter)
+
+    @cached_property
+    def _cell_pattern(self) -> re.Pattern[str]:
+        delimiter = re.escape(self.delimiter)
+        padding = " *" if self.spaced else ""
+        return re.compile(rf'({padding}"[^"]*(?:""[^"]*)*"|[^{delimiter}]*){delimiter}')
+
+
+class MalformedRecord(InputError):
+    """A record that cannot be split in this dialect, though it might in another."""
+
+
+class _Reading(NamedTuple):
+    """What the first rows look like under one delimiter."""
+
+    dialect: Dialect
+    table: list[Record]  # from the header down, without blank rows
+    title_lines: int
+    set_apart: bool  # a blank line stands above the header
+    well_formed: bool
+
+    @property
+    def width(self) -> int:
+        return len(self.table[0][2]) if self.table else 0
+
+    @property
+    def fit(self) -> float:
+        """The share of rows that are as wide as the header."""
+        fitting = sum(len(cells) == self.width for _, _, cells in self.table)
+        return fitting / max(1, len(self.table) + (not self.well_formed))
+
+
+def find_dialect(source: Source, options: ReadOptions) -> Dialect:
+    """The file's dialect. A file that is a clean table under its usual delimiter is read so."""
+    if given := options.delimiter or _declared_delimiter(source):
+        return _read(source, given, options).dialect
+    usual = _read(source, "\t" if source.suffix in (".tsv", ".tab") else ",", options)
+    top = source.start + "".join(text for _, text, _ in usual.table[:2])
+    rivals = [
+        reading
+        for delimiter in _DELIMITERS
+        if delimiter != usual.dialect.delimiter and delimiter in top
+        if (reading := _read(source, delimiter, options)).width > 1 and reading.fit >= 0.5
+    ]
+    if usual.fit == 1 and usual.width == 1:
+        # One column, whose cells may hold anything: its name is not the title of another table.
+        rivals = [r for r in rivals if r.title_lines <= usual.title_lines or r.set_apart]
+    elif usual.fit == 1:
+        rivals = [r for r in rivals if r.fit == 1 and _could_displace(source, usual, r)]
+    elif usual.width > 1 and usual.fit >= 0.5:
+        rivals.insert(0, usual)
+    best = max(rivals, key=lambda r: (r.set_apart, -r.title_lines, r.fit, r.width), default=usual)
+    return best.dialect
+
+
+def _could_displace(source: Source, usual: _Reading, rival: _Reading) -> bool:
+    """Whether `rival` is the better of two readings that both give a regular table."""
+    if rival.title_lines != usual.title_lines:
+        return rival.title_lines < usual.title_lines
+    commas_are_text = all(
+        re.search(r"\d,\d|, ", text) and '"' not in text for _, text, _ in usual.table[1:]
+    )
+    if usual.dialect.delimiter == "," and len(usual.table) > 1 and commas_are_text:
+        raise InputError(
+            f"{source.name}: both ',' and {rival.dialect.delimiter!r} split every line evenly. "
+            "Say which separates the columns with --delimiter"
+        )
+    return False
+
+
+def _read(source: Source, delimiter: str, options: ReadOptions) -> _Reading:
+    plain = _read_as(source, Dialect(delimiter), options)
+    if plain.width > 1 and _is_spaced([cells for _, _, cells in plain.table]):
+        return _read_as(source, Dialect(delimiter, spaced=True), options)
+    return plain
+
+
+def _is_spaced(rows: list[list[str]]) -> bool:
+    """Whether a space follows every delimiter of the header, and most of those below it."""
+    header = [cell[0] == " " for cell in rows[0][1:] if cell]
+    body = [cell[0] == " " for cells in rows[1:] for cell in cells[1:] if cell]
+    return any(header) and all(header) and 2 * sum(body) >= len(body)
+
+
+def _read_as(source: Source, dialect: Dialect, options: ReadOptions) -> _Reading:
+    records: list[Record] = []
+    well_formed = True
+    try:
+        records.extend(islice(dialect.records(source), SAMPLE_ROWS))
+    except MalformedRecord:
+        well_formed = False
+    records = _without_declaration(source, records)
+    start = find_start([(line, cells) for line, _, cells in records], options.skip) or 0
+    table = [record for record in records[start:] if any(map(str.strip, record[2]))]
+    set_apart = start > 0 and not records[start - 1][1].strip()
+    return _Reading(dialect, table, table[0][0] - 1 if table else 0, set_apart, well_formed)
+
+
+def _declared_delimiter(source: Source) -> str | None:
+    """The delimiter of a first line such as `sep=;`, which Excel obeys."""
+    declaration = re.match(r'sep=([^"\r\n])[\r\n]', source.start, re.IGNORECASE)
+    return declaration[1] if declaration else None
+
+
+def _without_declaration(source: Source, records: list[Record]) -> list[Record]:
+    return records[1:] if _declared_delimiter(source) else records
+
+
+def _explain(error: csv.Error) -> str:
+    if "limit" in str(error):
+        return (
+            f"a cell is over the limit of {MAX_CELL_LENGTH:,} characters, or a quote is left open"
+        )
+    if "end of data" in str(error):
+        return "a quote is opened and never closed"
+    return (
+        'text follows a closing quote. Put the whole cell in quotes, and write a quote in it as ""'
+    )

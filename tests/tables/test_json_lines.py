@@ -1,0 +1,58 @@
+import pytest
+from support import each
+
+from synth.errors import InputError
+from synth.tables import open_table
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "t.jsonl"
+
+
+@pytest.mark.parametrize("name", ["t.jsonl", "unnamed"])
+def test_values_read_as_their_natural_text(tmp_path, name):
+    (tmp_path / name).write_text('{"a": 4.50, "b": [1,2.5]}\n\n{"c": true, "a": null, "b": " x"}\n')
+    table = open_table(tmp_path / name)
+    assert table.columns == ("a", "b", "c")
+    assert list(table.rows()) == [(1, ("4.50", "[1, 2.5]", "")), (3, ("", " x", "true"))]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ('{"a":1.50}\r\n\n', '{"a":1.50,"out":"12"}\r\n\n'),
+        ('{"out": 3}\n{"a": "\\u00e9" }', '{"out": 3}\n{"a": "\\u00e9" , "out": 12}'),
+        (
+            '{"a": {"out": null}, "out" : null, "z": 1}',
+            '{"a": {"out": null}, "out" : "12", "z": 1}',
+        ),
+    ],
+)
+def test_fill_changes_nothing_else(path, before, after):
+    path.write_bytes(before.encode())
+    open_table(path).fill(path, "out", each(lambda _: ("12", "sure")))
+    assert path.read_bytes() == after.encode()
+
+
+def test_status(path):
+    path.write_text('{"a": 1}\n')
+    open_table(path).fill(path, "out", each(lambda _: (None, "failed")), status=True)
+    assert path.read_text() == '{"a": 1, "status": "failed"}\n'
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("\n", "is empty"),
+        ('{"a": 1}\n{"a": \n', "line 2 is not a JSON object"),
+        ('[{"a": 1}]', "no list around them"),
+        pytest.param('{"a":' + "[" * 101 + "]" * 101 + "}", "100 levels", id="deep"),
+        pytest.param('{"a":' + "[" * 100_000, "100 levels", id="deeper"),
+        pytest.param('{"a":"' + "x" * 140_000 + '"}', "131,072", id="long"),
+    ],
+)
+def test_bad_files(path, content, message):
+    path.write_text(content)
+    with pytest.raises(InputError, match=message):
+        open_table(path)
