@@ -4,11 +4,13 @@ import csv
 
 import catalogue
 import exports
+import numpy as np
 import pytest
 import scale
 import suite
 import sygus
 import table_solvers
+import tune_ranking
 import tune_text
 from analyst import Table
 from catalogue import Protocol, TableTask
@@ -108,3 +110,19 @@ def test_the_tuner_reports_each_part_and_counts_uses(folder, capsys):
     assert "| tuning | 1 of 1" in report
     assert "| held aside | 0 of 0" in report
     assert "| column | 1 |" in report
+
+
+def test_the_ranking_tuner_raises_the_weight_that_tells_right_from_wrong(tmp_path):
+    present = np.array([feature.bits for feature in tune_ranking.FEATURES])
+    only_the_wrong_fails = np.zeros((2, len(present)))
+    only_the_wrong_fails[0, 0] = 1
+    bits = np.array([10, 11 + present[0]])
+    contests = [tune_ranking.Contest(bits, only_the_wrong_fails, np.array([False, True]))] * 20
+    weights = tune_ranking.fitted(present, contests)
+    assert tune_ranking.won(present, contests).startswith("0 of 20")
+    assert tune_ranking.won(weights, contests).startswith("20 of 20")
+    assert list(weights[1:]) == list(present[1:])
+    table = tmp_path / "table.py"
+    table.write_text(f'    {tune_ranking.FEATURES[0].name} = 36.0, "fails"')
+    tune_ranking.write_weights(table, weights)
+    assert f" = {weights[0]}, " in table.read_text()

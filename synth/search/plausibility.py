@@ -1,7 +1,4 @@
-"""How believable a text program looks on rows without labels, in bits for or against it.
-
-This steers the search and breaks ties between programs that fit. No bound relies on it.
-"""
+"""How believable a text program looks on rows without labels, as ranking features."""
 
 import math
 import re
@@ -10,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from synth.language.types import Row
+from synth.search.ranking_features import Charges, RankingFeature
 from synth.search.shapes import outline, shape
 
 
@@ -26,24 +24,18 @@ class Traits(NamedTuple):
     cuts_a_word: tuple[bool, bool]
 
 
-# The bits against a program whose output on every row differs from all examples in one trait.
-UNLIKE_BITS = {
-    "length": 1.0,
-    "shape": 1.0,
-    "classes": 3.0,
-    "first": 6.0,
-    "last": 6.0,
-    "left": 5.0,
-    "right": 5.0,
-    "cuts_a_word": 12.0,
-}
-SURROUNDINGS = ("left", "right", "cuts_a_word")
-FAILURE_BITS = 36.0  # the same for a program that fails or gives nothing
-COPIED_BITS = 30.0  # against each word of a constant that the examples' inputs also hold
-COMPUTED_BITS = 8.0  # against each number in a constant, where a lone example's input has digits
-IGNORING_BITS = 30.0  # against a constant output, given one example
-LOOSE_END_BITS = 7.0
-LABEL_BITS = 12  # the most that a marker counts for if it recurs in the inputs
+UNLIKE = (  # in the order of the traits
+    RankingFeature.UNLIKE_LENGTH,
+    RankingFeature.UNLIKE_SHAPE,
+    RankingFeature.UNLIKE_CLASSES,
+    RankingFeature.UNLIKE_FIRST,
+    RankingFeature.UNLIKE_LAST,
+    RankingFeature.UNLIKE_LEFT,
+    RankingFeature.UNLIKE_RIGHT,
+    RankingFeature.UNLIKE_CUT,
+)
+OWN_TRAITS = Traits._fields.index("left")  # the rest are of its surroundings
+LABEL_BITS = 12  # a marker that is longer than this may be a label
 RECURRING = 0.25  # the share of rows that makes a marker recur
 UBIQUITOUS = 0.9
 MOST_OCCURRENCES = 8
@@ -65,45 +57,38 @@ class Expectations:
         self.examples = list(map(searchable, examples))
         self.others = list(map(searchable, others))
 
-    def oddness(self, known: Sequence[str], outputs: Sequence[str | None]) -> float:
-        """Bits against outputs on the other rows that are unlike those on the examples.
+    def oddness(self, known: Sequence[str], outputs: Sequence[str | None]) -> Charges:
+        """How the outputs on the other rows are unlike those on the examples.
 
         The first odd row counts most: one is enough to show that a program is wrong.
         """
         expected = [_traits(o, text) for o, text in zip(known, self.examples, strict=True) if o]
         seen = [_traits(o, text) for o, text in zip(outputs, self.others, strict=True) if o]
-        is_copied = all(traits.left for traits in expected)
-        bits = 0.0
+        features = UNLIKE if all(traits.left for traits in expected) else UNLIKE[:OWN_TRAITS]
         columns = zip(*expected, strict=True), zip(*seen, strict=True)
-        for name, usual, values in zip(Traits._fields, *columns, strict=False):
-            if is_copied or name not in SURROUNDINGS:
-                distinct = set(usual)
-                unlike = len(values) - sum(map(values.count, distinct))
+        for feature, usual, values in zip(features, *columns, strict=False):
+            distinct = set(usual)
+            if unlike := len(values) - sum(map(values.count, distinct)):
                 agreement = min((len(usual) - len(distinct) + 1) / len(distinct), 2)
-                bits += UNLIKE_BITS[name] * agreement * math.sqrt(unlike / len(values))
-        return bits
+                yield feature, agreement * math.sqrt(unlike / len(values))
 
-    def against_failing(self, known: Sequence[str], outputs: Sequence[str | None]) -> float:
-        """Bits against failing on other rows, or giving nothing where no example does."""
-        missing = outputs.count(None) + outputs.count("") * all(known)
-        return FAILURE_BITS * math.sqrt(missing / len(outputs)) if missing else 0.0
+    def against_failing(self, known: Sequence[str], outputs: Sequence[str | None]) -> Charges:
+        if missing := outputs.count(None) + outputs.count("") * all(known):
+            yield RankingFeature.FAILING, math.sqrt(missing / len(outputs))
 
-    def against_piece(self, known: Sequence[str]) -> float:
-        """Bits against a piece that is sometimes empty, or brings its own separator along."""
+    def against_piece(self, known: Sequence[str]) -> Charges:
         ends = ({text[:1] for text in known}, {text[-1:] for text in known})
-        return LOOSE_END_BITS * (sum(end <= {" ", ","} for end in ends) + (not all(known)))
+        yield RankingFeature.LOOSE_END, sum(end <= {" ", ","} for end in ends) + (not all(known))
 
-    def against_constant(self, constant: str) -> float:
-        """Bits against spelling out what only the examples' inputs hold."""
+    def against_constant(self, constant: str) -> Charges:
         words = _WORDS.findall(constant)
-        bits = COPIED_BITS * sum(map(self._is_copied, words))
+        yield RankingFeature.COPIED_WORD, sum(map(self._is_copied, words))
         if len(self.examples) == 1 and any(map(str.isdigit, self.examples[0])):
-            bits += COMPUTED_BITS * sum(map(str.isdigit, words))
-        return bits
+            yield RankingFeature.COMPUTED_NUMBER, sum(map(str.isdigit, words))
 
-    def against_ignoring(self) -> float:
-        """Bits against one output for every row."""
-        return IGNORING_BITS / len(self.examples) if self.others else 0.0
+    def against_ignoring(self) -> Charges:
+        if self.others:
+            yield RankingFeature.IGNORING, 1 / len(self.examples)
 
     def are_copies(self, outputs: Sequence[str]) -> bool:
         """Whether each example's output stands as it is among other text in a cell."""
@@ -122,9 +107,10 @@ class Expectations:
         starts = list(lower) if word.isupper() else [lower]
         return all(_has_word_starting(text, start) for text in self.examples for start in starts)
 
-    def marker_bits(self, marker: str, bits: int) -> int:
+    def for_marker(self, marker: str, bits: int) -> Charges:
         """A label such as `Total: ` is long, but no coincidence when many rows hold it."""
-        return min(bits, LABEL_BITS) if bits > LABEL_BITS and self.recurs(marker) else bits
+        if bits > LABEL_BITS and self.recurs(marker):
+            yield RankingFeature.RECURRING_MARKER, bits - LABEL_BITS
 
     def recurs(self, marker: str) -> bool:
         return self.share_with(marker.lower()) >= RECURRING

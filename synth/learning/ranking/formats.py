@@ -12,19 +12,9 @@ from synth.learning.hypothesis import Hypothesis
 from synth.operators.dates.moment import WHOLE_DATE
 from synth.operators.dates.reading import MONTH_NAME, WEEKDAY_NAME, parse_date
 from synth.operators.numerals.reading import parse_decimal_comma, parse_number
-from synth.search.plausibility import FAILURE_BITS
+from synth.search.ranking_features import Charges, RankingFeature
 from synth.search.shapes import row_shape
 
-DATED_BITS = 6  # for reading a date or a time from a column that holds one in every row
-MIXED_BITS = 6  # more, if they are written in several ways, since no position finds their parts
-ELAPSED_BITS = 24  # more, for the time between two such columns
-SHUFFLING_BITS = 48  # against making one date from another by moving its characters about
-ODD_SHIFT_BITS = 12  # against a number of days that is likelier to lead to a week's or month's end
-RAGGED_BITS = 14  # against more decimal places than the labels were padded to
-COARSE_BITS = 6  # against never using the last of those places
-FRAGMENT_BITS = 36  # against reading only the digits of a negative or garbled number
-DECIMAL_BITS = 48  # against hex, where no column is evidently hex: more than any failures cost
-OVERFLOW_BITS = 48  # against a word too narrow for some row's number
 LONGEST_CELL = 80  # that is judged as a date or a number
 USUAL_DAYS = (1, 7, 14, 30, 60, 90)
 
@@ -39,28 +29,26 @@ def for_formats(
     labels: Sequence[str],
     rows: Sequence[Row],
     outputs: Sequence[str | None],
-) -> float:
-    """Bits against a program with these outputs on these blank rows; negative in its favour."""
+) -> Charges:
+    """The features of a program with these outputs on these blank rows."""
+    yield from _against_places(labels, outputs)
     if not rows:
-        return _against_places(labels, outputs)
+        return
     faulty = _faulty_rows(tuple(rows))
     sound = [(row, output) for row, output in zip(rows, outputs, strict=True) if row not in faulty]
-    return (
-        _against_places(labels, outputs)
-        + _against_filling(outputs, [output for _, output in sound])
-        + _against_shuffling(hypothesis, labels, sound)
-        + _against_odd_shifts(hypothesis, labels)
-        + _against_fragments(hypothesis, rows)
-        + _against_hex(hypothesis, examples, labels, rows)
-        - _for_reading_dates(hypothesis, [row for row, _ in sound])
-    )
+    yield RankingFeature.FAILING, _faulty_fills(outputs, [output for _, output in sound])
+    yield RankingFeature.SHUFFLING, _shuffles(hypothesis, labels, sound)
+    yield RankingFeature.ODD_SHIFT, _shifts_oddly(hypothesis, labels)
+    yield RankingFeature.FRAGMENT, _reads_fragments(hypothesis, rows)
+    yield from _against_hex(hypothesis, examples, labels, rows)
+    yield from _for_reading_dates(hypothesis, [row for row, _ in sound])
 
 
-def _against_filling(outputs: Sequence[str | None], sound: Sequence[str | None]) -> float:
+def _faulty_fills(outputs: Sequence[str | None], sound: Sequence[str | None]) -> float:
     """Filling a faulty row costs what failing on it does, so that nothing is gained by guessing."""
     as_failed = sound.count(None) + len(outputs) - len(sound)
     more = math.sqrt(as_failed) - math.sqrt(outputs.count(None))
-    return FAILURE_BITS * more / math.sqrt(len(outputs))
+    return more / math.sqrt(len(outputs))
 
 
 @lru_cache(maxsize=4)
@@ -92,38 +80,37 @@ def _is_date(text: str) -> bool:
     return False
 
 
-def _against_shuffling(
+def _shuffles(
     hypothesis: Hypothesis, labels: Sequence[str], filled: Sequence[tuple[Row, str | None]]
-) -> float:
+) -> bool:
     """Such a program neither pads nor carries, and lets 31 February through. Copying is safe."""
     if not all(map(_is_date, labels)) or any(_calls(hypothesis, "parse_date", "make_date")):
-        return 0.0
+        return False
     if re.search("[a-z]{3}", re.sub(f"{MONTH_NAME}|{WEEKDAY_NAME}", "", " ".join(labels).lower())):
-        return 0.0
+        return False
     dated = [(cell, out) for row, out in filled for cell in filter(_is_date, row) if out]
     is_copy = all((out in cell or cell in out) and _is_date(out) for cell, out in dated)
     is_unchanged = all(out == cell for cell, out in dated)
     with_digits = sum(bool(re.search("[0-9]", "".join(row))) for row, _ in filled)
-    return SHUFFLING_BITS * (2 * len(dated) > with_digits and (is_unchanged or not is_copy))
+    return 2 * len(dated) > with_digits and (is_unchanged or not is_copy)
 
 
-def _against_odd_shifts(hypothesis: Hypothesis, labels: Sequence[str]) -> float:
+def _shifts_oddly(hypothesis: Hypothesis, labels: Sequence[str]) -> bool:
     """Some number of days fits any one example."""
     shifts = [node.children[1:] for node in _calls(hypothesis, "add_time")]
     is_odd = any(
         unit == "days" and isinstance(count, int) and abs(count) not in USUAL_DAYS
         for count, unit in shifts
     )
-    return ODD_SHIFT_BITS * (is_odd and len(labels) == 1)
+    return is_odd and len(labels) == 1
 
 
-def _for_reading_dates(hypothesis: Hypothesis, rows: Sequence[Row]) -> float:
+def _for_reading_dates(hypothesis: Hypothesis, rows: Sequence[Row]) -> Charges:
     readings = list(_calls(hypothesis, "parse_date", "parse_time"))
-    if not (rows and readings and _reads_every_row(hypothesis, readings[0], rows)):
-        return 0.0
-    is_mixed = len(set(map(row_shape, rows))) > 1
-    is_elapsed = any(_calls(hypothesis, "time_between"))
-    return DATED_BITS + MIXED_BITS * is_mixed + ELAPSED_BITS * is_elapsed
+    if rows and readings and _reads_every_row(hypothesis, readings[0], rows):
+        yield RankingFeature.DATED, 1
+        yield RankingFeature.MIXED_DATES, len(set(map(row_shape, rows))) > 1
+        yield RankingFeature.ELAPSED, any(_calls(hypothesis, "time_between"))
 
 
 def _reads_every_row(hypothesis: Hypothesis, reading: Program, rows: Sequence[Row]) -> bool:
@@ -138,30 +125,31 @@ def _reads_every_row(hypothesis: Hypothesis, reading: Program, rows: Sequence[Ro
     )
 
 
-def _against_fragments(hypothesis: Hypothesis, rows: Sequence[Row]) -> float:
+def _reads_fragments(hypothesis: Hypothesis, rows: Sequence[Row]) -> bool:
     for node in _calls(hypothesis, "nth_number"):
         texts = filter(None, _first_arguments(hypothesis, node, rows))
         numbers = [parse_number(text) for text in texts if re.fullmatch(_ONE_NUMBER, text)]
         if any(number is None or number < 0 for number in numbers):
-            return FRAGMENT_BITS
-    return 0.0
+            return True
+    return False
 
 
 def _against_hex(
     hypothesis: Hypothesis, examples: Sequence[Row], labels: Sequence[str], rows: Sequence[Row]
-) -> float:
+) -> Charges:
     if hypothesis.notation.type is not Type.WORD:
-        return 0.0
+        return
     columns = [labels, *zip(*examples, strict=True)]
     # One odd blank row, such as 1e999999999, shows nothing.
     columns += (c for c in zip(*rows, strict=True) if sum(not cell.isdigit() for cell in c) > 1)
     if not any(map(hex_digits, columns)):
-        return DECIMAL_BITS
+        yield RankingFeature.UNSHOWN_HEX, 1
+        return
     for node in _calls(hypothesis, "to_word"):
         numbers = _first_arguments(hypothesis, node, rows)
         if any(number and number >= 1 << hypothesis.semantics.width for number in numbers):
-            return OVERFLOW_BITS
-    return 0.0
+            yield RankingFeature.OVERFLOW, 1
+            return
 
 
 def _first_arguments(hypothesis: Hypothesis, node: Program, rows: Sequence[Row]) -> Iterator[Value]:
@@ -173,11 +161,12 @@ def _calls(hypothesis: Hypothesis, *names: str) -> Iterator[Program]:
     return (node for node in hypothesis.program.walk() if operators[node.production].name in names)
 
 
-def _against_places(labels: Sequence[str], outputs: Sequence[str | None]) -> float:
+def _against_places(labels: Sequence[str], outputs: Sequence[str | None]) -> Charges:
     fractions = _FRACTION.findall("\n".join(labels))
     if len(set(map(len, fractions))) != 1 or not any(f.endswith("0") for f in fractions):
-        return 0.0
+        return
     written = _FRACTION.findall("\n".join(filter(None, outputs)))
     if any(len(fraction) > len(fractions[0]) for fraction in written):
-        return RAGGED_BITS
-    return COARSE_BITS * all(fraction.endswith("0") for fraction in written)
+        yield RankingFeature.RAGGED, 1
+    elif all(fraction.endswith("0") for fraction in written):
+        yield RankingFeature.COARSE, 1

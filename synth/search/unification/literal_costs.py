@@ -9,6 +9,7 @@ from synth.language.program import Program
 from synth.language.types import Row, Type
 from synth.operators.semantics import Semantics
 from synth.search.plausibility import LABEL_BITS, Expectations
+from synth.search.ranking_features import weighed
 
 CHANCE_BITS = 10  # against testing for a number, or for a word that few rows have
 RARE_MARKER = 0.1  # the least share of the varied blank rows that a unit or a keyword is in
@@ -20,7 +21,7 @@ def for_term(
     """Against spelling out what the examples' inputs hold; for a marker that many rows have."""
     expected = Expectations(examples, unlabelled)
     return sum(
-        expected.against_constant(text) if is_constant else expected.marker_bits(text, bits) - bits
+        weighed(expected.against_constant(text) if is_constant else expected.for_marker(text, bits))
         for text, bits, is_constant in _texts(semantics, term)
     )
 

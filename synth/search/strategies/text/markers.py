@@ -12,6 +12,7 @@ from synth.language.program import Program
 from synth.operators.text import patterns
 from synth.search.plausibility import Expectations
 from synth.search.problem import Problem
+from synth.search.ranking_features import weighed
 from synth.search.strategies.text.targets import PUNCTUATION, TOKENS, Target
 from synth.search.strategies.text.vocabulary import Vocabulary
 
@@ -69,7 +70,7 @@ class MarkerFinder:
         for leaf in self.vocabulary.leaves(self.sort, columns=False, operator="literal_pattern"):
             for text in texts:
                 if (bits := self.vocabulary.literal(leaf.slots[0], text)[0]) < NEVER:
-                    cost = leaf.bits + self.expected.marker_bits(text, bits)
+                    cost = leaf.bits + bits + round(weighed(self.expected.for_marker(text, bits)))
                     values = (patterns.escaped(text),) * len(self.problem.rows)
                     markers.append(Marker(cost, leaf(text), values, Kind.LITERAL))
         return markers

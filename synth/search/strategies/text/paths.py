@@ -10,6 +10,7 @@ from os.path import commonprefix
 
 from synth.language.grammar import NEVER
 from synth.language.program import Program
+from synth.search.ranking_features import weighed
 from synth.search.strategies.text.graph import Derived, Graph
 from synth.search.strategies.text.rivals import Rivals
 
@@ -130,9 +131,9 @@ class Paths:
         if constant not in self._constants:
             self.graph.spend(12 + len(constant))
             bits, _ = self.vocabulary.literal(self.vocabulary.sort, constant)
-            against = self.graph.expected.against_constant(constant)
+            against = weighed(self.graph.expected.against_constant(constant))
             if constant and constant == self.goal[0]:
-                against += self.graph.expected.against_ignoring()
+                against += weighed(self.graph.expected.against_ignoring())
             witnessed = [constant if w.goal else None for w in self.rivals.witnesses]
             against += self.rivals.wrong_bits(witnessed)
             self._constants[constant] = bits + against if bits < NEVER else math.inf

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from synth.language.program import Program
 from synth.language.types import Row, Value
+from synth.search.ranking_features import weighed
 from synth.search.strategies.text.graph import Derived, Graph, Step
 
 CLOSE_BITS = 5  # programs that cost this much more than the best one scores are not looked at
@@ -137,11 +138,11 @@ class Rivals:
             self.graph.spend(20 + 5 * len(values))
             others = values[len(self.witnesses) :]
             expected = self.graph.expected
-            odd = expected.oddness(node.values, others)
-            odd += 0 if self._may_be_empty else expected.against_failing(node.values, others)
-            odd += (
-                0 if node.values == self.graph.problem.goal else expected.against_piece(node.values)
-            )
+            odd = weighed(expected.oddness(node.values, others))
+            if not self._may_be_empty:
+                odd += weighed(expected.against_failing(node.values, others))
+            if node.values != self.graph.problem.goal:
+                odd += weighed(expected.against_piece(node.values))
             self._penalties[node, values] = self.wrong_bits(values), odd
         return self._penalties[node, values]
 
