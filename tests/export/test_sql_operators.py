@@ -1,6 +1,5 @@
 """Each operator's SQL against its meaning, on both databases."""
 
-import os
 import random
 import unicodedata
 
@@ -17,16 +16,14 @@ from export_cases import (
     parsed,
     word_cells,
 )
+from sql_checks import SCALE, SEED, check, disagreements
 
 from synth import InputError
-from synth.export.sql import sql_query
 from synth.language.library import built_in_grammars
 from synth.language.notation import NumberNotation, WordNotation
 from synth.language.types import Type
 from synth.operators.dates.writing import DATE_FIELDS
 
-# For a deeper run than CI's: SEED=2 SCALE=10 pytest tests/export
-SEED, SCALE = int(os.environ.get("SEED", 1)), int(os.environ.get("SCALE", 1))
 TEXTS = {"s": Type.TEXT, "t": Type.TEXT, "n": Type.INT}
 NUMBERS = {"a": Type.NUMBER, "b": Type.NUMBER, "s": Type.TEXT}
 WORDS = {"x": Type.WORD, "y": Type.WORD, "n": Type.INT, "s": Type.TEXT}
@@ -174,26 +171,6 @@ RULE_PROGRAMS = [
     *("a in {1, 2.5}", 's not in {"a", "NA"}', "s is missing", "t is not missing"),
     *('all_of(s, t) == "a"', 'count_true(f, a > 0, contains(s, "a")) >= 2', "same_text(s, t)"),
 ]
-
-
-def outputs(database, hypothesis):
-    query = sql_query(hypothesis, "out", "none", database.dialect, "input", "out")
-    return {row[:-1]: row[-1] for row in database.run(query)}
-
-
-def disagreements(database, hypothesis, rows):
-    found = outputs(database, hypothesis)
-    expected = {row: hypothesis.predict(row) or None for row in rows}
-    return [(row, cell, found[row]) for row, cell in expected.items() if found[row] != cell]
-
-
-def check(database, hypotheses, columns):
-    """Every program must agree on every row, and give more than one output."""
-    rows = list(zip(*columns.values(), strict=True))
-    database.load(columns, rows)
-    wrong = {h.text: disagreements(database, h, rows)[:3] for h in hypotheses}
-    assert {text: rows for text, rows in wrong.items() if rows} == {}
-    assert [h.text for h in hypotheses if len(set(map(h.predict, rows))) < 2] == []
 
 
 @pytest.fixture
