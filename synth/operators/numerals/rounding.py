@@ -24,3 +24,10 @@ def away_multiple(number: Number, step: Number) -> Number:
 def round_significant(number: Number, digits: int, mode: str) -> Number:
     """Rounded "down", "up" or to the "nearest" number with this many significant digits."""
     return to_places(number, digits - 1 - Decimal(number).adjusted(), SIGNIFICANT_MODES[mode])
+
+
+@operator()
+def round_to_width(number: Number, digits: int) -> Number:
+    """Rounded to show this many digits, as a calculator does. A 0 before the point is one."""
+    magnitude = max(0, Decimal(number).adjusted()) if number else 0
+    return to_places(number, max(0, digits - 1 - magnitude), ROUND_HALF_UP)

@@ -71,7 +71,7 @@ def abbreviate(number: Number, layout: str) -> str:
 @operator()
 def ordinal(number: Number) -> str:
     """A natural number as 1st, 2nd, 3rd, 4th and so on."""
-    whole = _natural(number)
+    whole = natural(number)
     ending = "th" if whole % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(whole % 10)
     return f"{whole}{ending or 'th'}"
 
@@ -79,17 +79,23 @@ def ordinal(number: Number) -> str:
 @operator()
 def to_base(number: Number, base: int, digits: int) -> str:
     """A natural number in base 2, 8 or 16, with at least this many digits."""
-    return format(_natural(number), BASE_LETTERS[base]).zfill(min(digits, WIDEST_NUMERAL))
+    return format(natural(number), BASE_LETTERS[base]).zfill(min(digits, WIDEST_NUMERAL))
 
 
 @operator()
 def to_hex_bytes(number: Number, count: int, separator: str) -> str:
     """A natural number as this many bytes in hex, with the separator between them: 01-F4."""
-    data = _natural(number).to_bytes(min(count, WIDEST_NUMERAL))
+    data = natural(number).to_bytes(min(count, WIDEST_NUMERAL))
     return separator.join([f"{byte:02X}" for byte in data])
 
 
-def _natural(number: Number) -> int:
+def rounded_as(number: Number, layout: str) -> Decimal:
+    """To the places that a format shows."""
+    quantum = _number_layout(layout).quantum
+    return WRITING_CONTEXT.quantize(number, quantum) if quantum else Decimal(number)
+
+
+def natural(number: Number) -> int:
     if not 0 <= number < 1 << WIDEST_NUMERAL or number != int(number):
         raise ValueError("not a natural number")
     return int(number)

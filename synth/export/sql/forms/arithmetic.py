@@ -16,7 +16,7 @@ from synth.export.sql.conversions import (
     converted,
     exponent_of,
 )
-from synth.export.sql.dialects.base import Sql, cases, when
+from synth.export.sql.dialects.base import Sql, cases, integer, when
 from synth.export.sql.dialects.decimals import MOST_DIGITS
 from synth.export.sql.forms.declaration import form
 from synth.export.sql.operands import Constant, Fixed, Kind, Number, Operand, Value, Whole
@@ -147,10 +147,26 @@ _declare_rounding(ROUND_DOWN, "truncate_places")
 
 
 @form()
-def round_significant(sql: Sql, number: Number, digits: Fixed[int], mode: Fixed[str]) -> Number:
+def round_significant(sql: Sql, operand: Operand, digits: Fixed[int], mode: Fixed[str]) -> Value:
     if not 0 <= digits <= MOST_DIGITS or mode not in SIGNIFICANT_MODES:
         raise MismatchError(f"{digits} digits, {mode}")
-    return sql.decimals.significant(number, digits, SIGNIFICANT_MODES[mode])
+    number, written = converted(sql, operand, Kind.NUMBER), exponent_of(operand)
+    rounded = sql.decimals.significant(number, digits, SIGNIFICANT_MODES[mode])
+    first = written and when(f"{number} = 0", written, _magnitude(sql, number))
+    return Value(Kind.NUMBER, rounded, first and f"({first} - {integer(digits - 1)})")
+
+
+@form()
+def round_to_width(sql: Sql, number: Number, digits: Fixed[int]) -> Value:
+    if not 0 <= digits < MOST_DIGITS:
+        raise MismatchError(f"{digits} digits")
+    places = f"greatest(0, {digits - 1} - greatest(0, {_magnitude(sql, number)}))"
+    places = sql.let(places, "places")
+    return Value(Kind.NUMBER, sql.decimals.rounded(number, places, ROUND_HALF_UP), f"(-{places})")
+
+
+def _magnitude(sql: Sql, number: str) -> str:
+    return sql.let(when(f"{number} <> 0", sql.decimals.magnitude(number), "0"), "magnitude")
 
 
 def _steps(sql: Sql, count: str, step: Operand) -> Value:

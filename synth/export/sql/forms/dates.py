@@ -36,7 +36,7 @@ from synth.operators.dates.writing import DATE_FIELDS, format_parts
 # Calculating
 
 
-def _unit(unit: str) -> str:
+def unit_name(unit: str) -> str:
     unit = unit.removesuffix("s")
     if unit not in UNIT_SECONDS | UNIT_MONTHS:
         raise MismatchError(f"the unit {unit!r}")
@@ -57,10 +57,10 @@ def _moved(sql: Sql, at: str, count: int, unit: str) -> str:
     if unit in UNIT_SECONDS:
         span = max(-DAYS * DAY, min(count * UNIT_SECONDS[unit] * SECOND, DAYS * DAY))
         return in_range(sql, f"{at} + {integer(span)}")
-    return _months_later(sql, at, integer(max(-(10**6), min(count * UNIT_MONTHS[unit], 10**6))))
+    return months_later(sql, at, integer(max(-(10**6), min(count * UNIT_MONTHS[unit], 10**6))))
 
 
-def _months_later(sql: Sql, at: str, count: str) -> str:
+def months_later(sql: Sql, at: str, count: str) -> str:
     month = sql.let(f"{_month_count(sql, at)} + {count}", "months")
     start, following = _month_start(sql, month), _month_start(sql, f"{month} + 1")
     same = sql.let(f"{start} + {at_day(date_part(sql, at, 'day'))} - {DAY}", "same_day")
@@ -74,7 +74,7 @@ def _enclosing(sql: Sql, at: str, step: str) -> tuple[str, str]:
     count, unit = read_step(step)
     if not 0 < count <= 10**4:
         raise MismatchError(f"the step {step!r}")
-    if _unit(unit) in UNIT_SECONDS:
+    if unit_name(unit) in UNIT_SECONDS:
         length = count * UNIT_SECONDS[unit] * SECOND
         start = sql.let(f"{at} - {at} % {length}", "start")
         return _together(sql, start, in_range(sql, f"{start} + {length}"))
@@ -88,19 +88,19 @@ def _together(sql: Sql, start: str, end: str) -> tuple[str, str]:
     return sql.let(when(both, start), "start"), sql.let(when(both, end), "end")
 
 
-def _has(moment: When, part: str) -> str:
+def has_part(moment: When, part: str) -> str:
     return f"strpos({moment.known}, '{part}') > 0"
 
 
 def _boundary(sql: Sql, at: str, source: When) -> When:
-    is_placed = f"left({source.known}, 2) = 'YQ' AND NOT {_has(source, 'D')}"
+    is_placed = f"left({source.known}, 2) = 'YQ' AND NOT {has_part(source, 'D')}"
     known = when(is_placed, f"{source.known} || 'MDW'", source.known)
     return When(sql.let(at, "at"), sql.let(known, "known"))
 
 
 @form()
 def add_time(sql: Sql, moment: When, count: Fixed[int], unit: Fixed[str]) -> When:
-    return When(_moved(sql, moment.at, count, _unit(unit)), moment.known)
+    return When(_moved(sql, moment.at, count, unit_name(unit)), moment.known)
 
 
 @form()
@@ -121,7 +121,7 @@ def period(sql: Sql, moment: When, step: Fixed[str]) -> Interval:
 @form()
 def offset_period(sql: Sql, moment: When, step: Fixed[str], offset: Fixed[str]) -> Interval:
     count, unit = read_step(offset)
-    ends = _enclosing(sql, _moved(sql, moment.at, -count, _unit(unit)), step)
+    ends = _enclosing(sql, _moved(sql, moment.at, -count, unit_name(unit)), step)
     moved = _together(sql, *(_moved(sql, at, count, unit) for at in ends))
     return Interval(*(_boundary(sql, at, moment) for at in moved))
 
@@ -143,7 +143,7 @@ def period_end(sql: Sql, span: Interval) -> When:
 
 @form()
 def time_between(sql: Sql, start: When, end: When, unit: Fixed[str]) -> Whole:
-    unit = _unit(unit)
+    unit = unit_name(unit)
     are_times = sql.let(f"{start.known} = 'T' AND {end.known} = 'T'", "are_times")
     is_backwards = sql.let(f"{end.at} < {start.at} AND NOT {are_times}", "is_backwards")
     early = sql.let(when(is_backwards, end.at, start.at), "early")
@@ -154,11 +154,13 @@ def time_between(sql: Sql, start: When, end: When, unit: Fixed[str]) -> Whole:
         count = sql.divided(elapsed, UNIT_SECONDS[unit] * SECOND)
     else:
         months = sql.let(f"{_month_count(sql, late)} - {_month_count(sql, early)}", "months")
-        moved = _months_later(sql, early, months)
+        moved = months_later(sql, early, months)
         months = cases([(f"{moved} > {late}", f"{months} - 1"), (f"{moved} <= {late}", months)])
         count = _floored(sql, months, UNIT_MONTHS[unit])
     signed = f"{when(is_backwards, '-1', '1')} * {count}"
-    return sql.decimals.from_integer(when(f"({_has(start, 'Y')}) = ({_has(end, 'Y')})", signed))
+    return sql.decimals.from_integer(
+        when(f"({has_part(start, 'Y')}) = ({has_part(end, 'Y')})", signed)
+    )
 
 
 def _floored(sql: Sql, number: str, divisor: int) -> str:
@@ -223,7 +225,9 @@ def format_date(sql: Sql, moment: When, layout: Fixed[str]) -> Text:
     needed = {part for field, _ in parts if field for part in DATE_FIELDS[field][0]} - {"T"}
     text = " || ".join(fields[field] if field else sql.literal(plain) for field, plain in parts)
     return (
-        when(" AND ".join(_has(moment, part) for part in sorted(needed)), text) if needed else text
+        when(" AND ".join(has_part(moment, part) for part in sorted(needed)), text)
+        if needed
+        else text
     )
 
 

@@ -163,6 +163,13 @@ def _rounded(sql: Sql, value: str, style: NumberLayout) -> str:
     return sql.let(sql.decimals.rounded(value, -style.quantum.adjusted(), ROUND_HALF_UP), "rounded")
 
 
+def rounded_as(sql: Sql, number: str, layout: str) -> str:
+    try:
+        return _rounded(sql, number, _number_layout(layout))
+    except ValueError:
+        return sql.cast("NULL", Kind.NUMBER)
+
+
 def _grouped(sql: Sql, digits: str, style: NumberLayout) -> str:
     backwards, group = f"reverse({digits})", style.group
     if style.in_lakhs:
@@ -199,7 +206,7 @@ def abbreviate(sql: Sql, number: Number, layout: Fixed[str]) -> Text:
     return f"{format_number(sql, scaled, layout)} || trim(substr(' KMBT', {steps} + 1, 1))"
 
 
-def _natural(sql: Sql, number: str) -> str:
+def natural(sql: Sql, number: str) -> str:
     decimals = sql.decimals
     fits = f"{number} >= 0 AND {number} < {decimals.literal(1 << WIDEST_NUMERAL)}"
     return sql.let(
@@ -216,12 +223,12 @@ def with_ordinal_ending(sql: Sql, digits: str) -> str:
 
 @form()
 def ordinal(sql: Sql, number: Number) -> Text:
-    return with_ordinal_ending(sql, sql.decimals.text(_natural(sql, number)))
+    return with_ordinal_ending(sql, sql.decimals.text(natural(sql, number)))
 
 
 def _binary(sql: Sql, number: str) -> str:
     """All the binary digits of a natural number."""
-    decimals, rest, words = sql.decimals, _natural(sql, number), []
+    decimals, rest, words = sql.decimals, natural(sql, number), []
     for _ in range(WIDEST_NUMERAL // 64):
         rest, word = decimals.division(rest, decimals.literal(1 << 64))
         words.append(sql.word_to_bits(sql.cast(decimals.text(word), Kind.WORD)))
