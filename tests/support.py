@@ -59,8 +59,8 @@ def random_program(grammar, rng, slot=None, depth=4, literal_bits=10):
 def each(predict):
     """A table's `Predict`, from a function of one row that gives its output and its status."""
 
-    def predict_all(_lines, rows):
+    def predict_all(_lines, rows, _wanted):
         found = list(map(predict, rows))
-        return [output for output, _ in found], [("", status) for _, status in found]
+        return [[output for output, _ in found]], [("", status) for _, status in found]
 
     return predict_all

@@ -13,7 +13,7 @@ from synth.learning.doubt.verdicts import Status, Verdict
 from synth.learning.learned import Learned
 from synth.learning.memo import remembering
 from synth.tables import Table
-from synth.tables.filling import Marks, Note, Predict, Predictions
+from synth.tables.filling import Marks, Note, Predict, Predictions, Wanted
 from synth.wording import counted
 
 
@@ -28,8 +28,8 @@ def apply_model(
     pick = needed_picker(table, learned.columns, learned.hypothesis.columns)
     outputs = remembering(learned.hypothesis.predict_all)
 
-    def predict(_lines: Sequence[int], cells: Sequence[Row]) -> Predictions:
-        return outputs(list(map(pick, cells))), ()
+    def predict(_lines: Sequence[int], cells: Sequence[Row], _wanted: Wanted) -> Predictions:
+        return [outputs(list(map(pick, cells)))], ()
 
     _fill(table, destination, learned, predict, status=False, why=False, marks=None)
 
@@ -57,14 +57,14 @@ def fill_and_review(
         verdict = Verdict(repeats[row], Status.SURE) if row in repeats else judge.verdicts([row])[0]
         return verdict.output, (verdict.reason, verdict.status)
 
-    def predict(lines: Sequence[int], cells: Sequence[Row]) -> Predictions:
+    def predict(lines: Sequence[int], cells: Sequence[Row], _wanted: Wanted) -> Predictions:
         rows = list(map(pick, cells))
         placed = list(zip(lines, rows, strict=True))
         is_open = [row not in repeats and line not in not_data for line, row in placed]
         verdicts = reviewer.judge(list(compress(lines, is_open)), list(compress(rows, is_open)))
         judged = ((output, (reason, status)) for output, status, reason, _ in verdicts)
         found = [next(judged) if o else settled(*p) for o, p in zip(is_open, placed, strict=True)]
-        return [output for output, _ in found], [note for _, note in found]
+        return [[output for output, _ in found]], [note for _, note in found]
 
     _fill(table, destination, learned, predict, status=status, why=why, marks=marks)
     return reviewer.review()
@@ -82,7 +82,7 @@ def _fill(
 ) -> None:
     with progress("Filling"):
         report = table.fill(
-            destination, learned.target, predict, status=status, why=why, marks=marks
+            destination, [learned.target], predict, status=status, why=why, marks=marks
         )
     if report.changed:
         say(f"synth: {counted(report.changed, 'earlier fill')} changed")

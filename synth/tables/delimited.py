@@ -1,8 +1,7 @@
 """CSV, TSV and their relatives."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from itertools import repeat
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from synth.errors import InputError
@@ -14,6 +13,8 @@ from synth.tables.options import ReadOptions
 from synth.tables.source import Source
 from synth.tables.table import Table
 from synth.tables.writing import Format
+
+Spell = Callable[[str], str]  # from a cell to its text in the file
 
 BATCH_ROWS = 256
 _PLAIN_NUMBER = re.compile(r"-?\d+([.,]\d+)?")
@@ -93,7 +94,8 @@ class DelimitedTable(Table):
 
     def _rewrite(self, destination: str | Path, filler: Filler) -> None:
         first_line, width = self._layout.first_line, self._layout.width
-        spell = self._speller([text for _, text, _ in self._sample], filler.position)
+        models = [text for _, text, _ in self._sample]
+        spell = self._spellers(models, (*filler.targets, *filler.notes))
         batch: list[Record] = []
         with self._source.write_text(destination) as file:
             for record in self._dialect.records(self._source):
@@ -108,53 +110,53 @@ class DelimitedTable(Table):
                     file.write(self._widened(line, text, len(cells), filler.added))
             file.write(self._filled(batch, filler, spell))
 
-    def _filled(self, records: list[Record], filler: Filler, spell: Callable[[str], str]) -> str:
+    def _filled(self, records: list[Record], filler: Filler, spell: Mapping[int, Spell]) -> str:
+        """A column at a time. Cells at a record's end are appended, so it need not be parsed."""
         if not records:
             return ""
-        delimiter = self._dialect.delimiter
-        slot = None if filler.position is None else self._layout.positions[filler.position]
-        is_last = slot == self._layout.width - 1
         lines, texts, cells = zip(*records, strict=True)
         rows = list(map(self._row_reader(), cells))
-        if filler.marks:
-            return "".join(map(self._changed, texts, filler.changes(lines, rows), repeat(spell)))
-        answers, filled = filler.answers(lines, rows), []
-        for text, (value, note) in zip(texts, answers, strict=True):
-            body = text.rstrip("\r\n")
-            end = text[len(body) :]
-            if slot is None:
-                body = f"{body}{delimiter}{spell(value)}"
-            elif value and is_last and body[-1] == delimiter:
-                body += spell(value)
-            elif value:
-                body = self._changed(body, {filler.position or 0: value}, spell)
-            filled.append(delimiter.join([body, *map(spell, note)]) + end if note else body + end)
-        return "".join(filled)
-
-    def _changed(self, text: str, changes: dict[int, str], spell: Callable[[str], str]) -> str:
-        """A record with new text in some of the table's columns."""
-        if not changes:
-            return text
-        dialect, body = self._dialect, text.rstrip("\r\n")
-        parts = dialect.cell_texts(body)
-        for position, cell in changes.items():
+        edits, delimiter = filler.edits(lines, rows), self._dialect.delimiter
+        bodies = [text.rstrip("\r\n") for text in texts]
+        ends = [text[len(body) :] for text, body in zip(texts, bodies, strict=True)]
+        inner: dict[int, dict[int, str]] = {}  # for some rows, the new text in each slot
+        for position in sorted(edits):
+            if position >= filler.width:
+                written = (spell[position](new or "") for new in edits[position])
+                bodies = [f"{b}{delimiter}{cell}" for b, cell in zip(bodies, written, strict=True)]
+                continue
             slot = self._layout.positions[position]
-            parts[slot] = spell(cell) if slot else spell(cell).lstrip(" " * dialect.spaced)
-        return dialect.delimiter.join(parts) + text[len(body) :]
+            is_last = slot == self._layout.width - 1
+            for n, new in enumerate(edits[position]):
+                if new and is_last and bodies[n][-1] == delimiter:
+                    bodies[n] += spell[position](new)
+                elif new is not None and new != rows[n][position]:
+                    inner.setdefault(n, {})[slot] = spell[position](new)
+        for n, changes in inner.items():
+            bodies[n] = self._changed(bodies[n], changes)
+        return "".join(map(str.__add__, bodies, ends))
+
+    def _changed(self, body: str, changes: Mapping[int, str]) -> str:
+        """A record with new text in some of its slots."""
+        dialect = self._dialect
+        parts = dialect.cell_texts(body)
+        for slot, text in changes.items():
+            parts[slot] = text if slot else text.lstrip(" " * dialect.spaced)
+        return dialect.delimiter.join(parts)
 
     def _widened(self, line: int, text: str, count: int, added: Row) -> str:
         """A record that is not data: the header gains names, and padded rows stay padded."""
         body = text.rstrip("\r\n")
         if line == self._layout.header_line:
-            new: Sequence[str] = list(map(self._speller([text], None), added))
+            new: Sequence[str] = list(map(self._spellers([text], [0])[0], added))
         elif count == self._layout.width > 1 and not body.lower().startswith("sep="):
             new = [""] * len(added)
         else:
             return text
         return self._dialect.delimiter.join([body, *new]) + text[len(body) :]
 
-    def _speller(self, models: Sequence[str], position: int | None) -> Callable[[str], str]:
-        """The function that writes a cell of a column in the style of the records `models`."""
+    def _spellers(self, models: Sequence[str], positions: Sequence[int]) -> dict[int, Spell]:
+        """The functions that write a cell of each column in the style of the records `models`."""
         delimiter, padding = self._dialect.delimiter, " " * self._dialect.spaced
         written = [c.strip() for m in models for c in self._dialect.cell_texts(m.rstrip("\r\n"))]
         bare = [cell for cell in written if cell and cell[0] != '"']
@@ -162,11 +164,8 @@ class DelimitedTable(Table):
             re.fullmatch(rf'"[^"\r\n{re.escape(delimiter)}]+"', c) for c in written
         )
         quote_text = needlessly_quoted and all(map(_PLAIN_NUMBER.fullmatch, bare))
-        commas = bool(self._comma_columns) and (position is None or position in self._comma_columns)
 
         def spell(cell: str) -> str:
-            if commas:
-                cell = with_comma(cell)
             if (
                 delimiter in cell
                 or '"' in cell
@@ -178,4 +177,11 @@ class DelimitedTable(Table):
                 cell = '"' + cell.replace('"', '""') + '"'
             return padding + cell
 
-        return spell
+        def spell_number(cell: str) -> str:
+            return spell(with_comma(cell))
+
+        numeric, width = self._comma_columns, len(self.columns)
+        return {
+            p: spell_number if p in numeric or (numeric and p >= width) else spell
+            for p in positions
+        }

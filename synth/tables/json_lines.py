@@ -98,17 +98,10 @@ class JsonLinesTable(Table):
 
     def _rewrite(self, destination: str | Path, filler: Filler) -> None:
         keys = [*self._examples, *filler.added]
-        target = len(self._examples) if filler.position is None else filler.position
         with self._source.write_text(destination) as file:
             for line, text, members in self._records():
-                changes: dict[int, str] = {}
-                if members and filler.marks:
-                    (changes,) = filler.changes([line], [self._row(members)])
-                elif members:
-                    value, note = filler.answer(line, self._row(members))
-                    cells = [(target, value), *enumerate(note, start=-len(note))]
-                    changes = {position: cell for position, cell in cells if cell}
-                for position, cell in sorted(changes.items(), key=lambda c: c[0] != target):
+                changes = filler.changes(line, self._row(members)) if members else {}
+                for position, cell in changes.items():
                     key = keys[position]
                     edit = _replaced if key in members else _appended
                     text = edit(text, key, self._written(key, cell))

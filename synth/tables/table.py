@@ -1,9 +1,10 @@
 """What every table offers, whatever its format."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import chain, count, starmap
 from pathlib import Path
+from types import MappingProxyType
 
 from synth.errors import InputError
 from synth.tables.filling import Filler, FillReport, Marks, Predict, Row
@@ -19,6 +20,7 @@ class Table(ABC):
     name: str
     columns: tuple[str, ...]
     format: Format
+    _new_names: Mapping[str, str] = MappingProxyType({})
 
     @abstractmethod
     def rows(self) -> Iterator[tuple[int, Row]]:
@@ -28,8 +30,17 @@ class Table(ABC):
         """The lines that the file itself shows to be rows of totals."""
         return frozenset()
 
+    def rename(self, new_names: Mapping[str, str]) -> None:
+        """From now on, asking for a column by one of these keys means its value."""
+        self._new_names = {name_key(old): new for old, new in new_names.items()}
+
+    def own_name(self, name: str) -> str:
+        """What a column is called in this table, if it was renamed."""
+        return self._new_names.get(name_key(name), name)
+
     def find(self, name: str) -> int | None:
         """The position of a column, forgiving stray spaces and letter case."""
+        name = self.own_name(name)
         if name.strip() in self.columns:
             return self.columns.index(name.strip())
         key = name_key(name)
@@ -45,40 +56,48 @@ class Table(ABC):
             listed = ", ".join(map(repr, self.columns[:_COLUMNS_LISTED]))
             if len(self.columns) > _COLUMNS_LISTED:
                 listed += f" and {len(self.columns) - _COLUMNS_LISTED:,} more"
-            raise InputError(f"{self.name} has no column {name!r}; its columns are {listed}")
+            own_name = self.own_name(name)
+            raise InputError(f"{self.name} has no column {own_name!r}; its columns are {listed}")
         return position
 
     def fill(
         self,
         destination: str | Path,
-        target: str,
+        targets: Sequence[str],
         predict: Predict,
         *,
         status: bool = False,
         why: bool = False,
         marks: Marks | None = None,
+        retyped: Sequence[Container[int]] = (),
     ) -> FillReport:
-        """Write the table to `destination`, with the empty cells of `target` predicted.
+        """Write the table to `destination`, with the empty cells of `targets` predicted.
 
-        The column is added if it is absent. A prediction of None leaves the cell empty. With
-        `status`, each prediction's status goes in a new column; with `marks`, in the old one.
-        With `why`, its reason goes just before that.
+        A column is added if it is absent. A prediction of None leaves the cell empty. With
+        `status`, each filled row's status goes in a new column; with `marks`, in the old one.
+        With `why`, its reason goes just before that. `retyped` has each target's further lines.
         Everything else stays as it is, unless the destination's extension names another format.
         After filling a file in place, open it again to read it.
         """
-        position = self.find(target)
-        added: Row = (target,) if position is None else ()
+        found, width = list(map(self.find, targets)), len(self.columns)
+        added = tuple(self.own_name(t) for t, p in zip(targets, found, strict=True) if p is None)
+        free = count(width)
+        positions = tuple(next(free) if position is None else position for position in found)
         if marks and why and marks.reason is None:
             raise InputError(
                 f"{self.name} was filled without --why, so it has no column for reasons: insert "
                 f"an empty one named why before {self.columns[marks.status]!r}"
             )
         wanted = ["why"] * why + ["status"] * (status or why)
-        notes = () if marks else tuple(self._free_name(name, target) for name in wanted)
+        notes = () if marks else tuple(self._free_name(name, added) for name in wanted)
         report = FillReport(status_column=notes[-1] if notes else None)
         added, written = added + notes, self._format_at(destination)
-        noted = 1 + (marks.reason is not None) if marks else len(notes)
-        filler = Filler(position, added, predict, noted, written in ("csv", "tsv"), report, marks)
+        places = (marks.reason, marks.status) if marks else [next(free) for _ in notes]
+        noted = tuple(place for place in places if place is not None)
+        is_delimited = written in ("csv", "tsv")
+        filler = Filler(
+            width, added, positions, noted, predict, is_delimited, report, marks, retyped
+        )
         if written == self.format:
             self._rewrite(destination, filler)
         else:
@@ -92,7 +111,7 @@ class Table(ABC):
     def _format_at(self, destination: str | Path) -> Format:
         return format_of(destination) or self.format
 
-    def _free_name(self, plain: str, target: str) -> str:
-        taken = {name_key(name) for name in (*self.columns, target)}
+    def _free_name(self, plain: str, added: Row) -> str:
+        taken = {name_key(name) for name in (*self.columns, *added)}
         names = chain([plain], (f"{plain}_{number}" for number in count(2)))
         return next(name for name in names if name not in taken)

@@ -130,8 +130,8 @@ class WorkbookTable(Table):
     def _fill_rows(self, sheet_rows: Iterator[SheetRow], filler: Filler) -> None:
         layout = self._layout
         new_slots = range(layout.width, layout.width + len(filler.added))
-        slot = layout.width if filler.position is None else layout.positions[filler.position]
-        example = self._first_example(slot)
+        slots = [*layout.positions, *new_slots]
+        examples = {position: self._first_example(slots[position]) for position in filler.targets}
         rows = self.rows()
         line, row = next(rows, (0, ()))
         for sheet_row in sheet_rows:
@@ -141,29 +141,16 @@ class WorkbookTable(Table):
             if sheet_row.line != line:
                 continue
             self._check_free(sheet_row, new_slots)
-            if filler.marks and not sheet_row.has_formula(slot):
-                self._change(sheet_row, filler.changes([line], [row])[0], slot, example)
-            elif filler.marks:  # a formula is a person's
-                self._change(sheet_row, {filler.marks.status: ""}, slot, example)
-            elif not sheet_row.has_formula(slot):
-                value, note = filler.answer(line, row)
-                self._store(sheet_row, slot, value, example)
-                for position, text in enumerate(note, start=new_slots.stop - len(note)):
-                    if text:
-                        sheet_row.set_text(position, text, "")
+            formulas = [p for p in filler.targets if sheet_row.has_formula(slots[p])]
+            for position, text in filler.changes(line, row, formulas).items():
+                slot = slots[position]
+                if not text:
+                    sheet_row.clear(slot)
+                elif position in examples:
+                    self._store(sheet_row, slot, text, examples[position])
+                else:
+                    sheet_row.set_text(slot, text, sheet_row.style(slot))
             line, row = next(rows, (0, ()))
-
-    def _change(
-        self, row: SheetRow, changes: dict[int, str], target: int, example: _Example
-    ) -> None:
-        for position, text in changes.items():
-            slot = self._layout.positions[position]
-            if not text:
-                row.clear(slot)
-            elif slot == target:
-                self._store(row, slot, text, example)
-            else:
-                row.set_text(slot, text, row.style(slot))
 
     def _first_example(self, slot: int) -> _Example:
         """The first value in a column of the sample."""

@@ -86,7 +86,7 @@ def test_reading_and_filling_agree_with_the_csv_module(
         csv.writer(file, quoting=quoting).writerows([header, *rows])
     assert grid(open_table(path)) == [header, *rows]
 
-    open_table(path).fill(path, target, each(lambda _: (value, "")))
+    open_table(path).fill(path, [target], each(lambda _: (value, "")))
     expected = [dict(zip(header, row, strict=True)) for row in rows]
     with path.open(newline="", encoding="utf-8") as file:
         assert list(csv.DictReader(file)) == [
@@ -188,7 +188,9 @@ def test_bad_options(option):
     ("bom", "codec"), [("", "utf-8"), ("\ufeff", "utf-8"), ("\ufeff", "utf-16-be")]
 )
 def test_fill_changes_nothing_else(table, tmp_path, before, after, bom, codec):
-    table((bom + before).encode(codec)).fill(tmp_path / "t.csv", "out", each(lambda _: ("2.5", "")))
+    table((bom + before).encode(codec)).fill(
+        tmp_path / "t.csv", ["out"], each(lambda _: ("2.5", ""))
+    )
     assert (tmp_path / "t.csv").read_bytes() == (bom + after).encode(codec)
 
 
@@ -196,7 +198,7 @@ def test_report_and_status(table, capfd):
     found = table("a,Status,out\nk,,k\n-3,,\n?,,\n=1,,\n@x,old,\n")
     answers = {"?": (None, "failed")}
     report = found.fill(
-        "-", "out", each(lambda row: answers.get(row[0], (row[0], "sure"))), status=True
+        "-", ["out"], each(lambda row: answers.get(row[0], (row[0], "sure"))), status=True
     )
     assert report == FillReport(3, 1, 4, 2, 5, "status_2")
     assert capfd.readouterr().out == (
@@ -209,13 +211,13 @@ def test_a_failed_fill_leaves_the_file_whole(table, tmp_path, tail, value):
     content = b"a,out\n" + b"x,\n" * 2000 + tail
     found = table(content, encoding="cp1252")
     with pytest.raises(InputError, match=r"line 2002|cp1252, has no '語'"):
-        found.fill(tmp_path / "t.csv", "out", each(lambda _: (value, "")))
+        found.fill(tmp_path / "t.csv", ["out"], each(lambda _: (value, "")))
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [content]
 
 
 @pytest.mark.parametrize("name", ["o.tsv", "o.jsonl", "o.xlsx"])
 def test_another_extension_converts(table, tmp_path, name):
-    table("a;b\n007;1,5\n").fill(tmp_path / name, "out", each(lambda _: ('=A1\t"\x0b', "")))
+    table("a;b\n007;1,5\n").fill(tmp_path / name, ["out"], each(lambda _: ('=A1\t"\x0b', "")))
     assert grid(open_table(tmp_path / name)) == [("a", "b", "out"), ("007", "1.5", '=A1\t"\x0b')]
 
 
@@ -236,8 +238,20 @@ def test_a_pipe_can_be_read_twice():
 def test_standard_input_without_openpyxl():
     script = (
         "import sys; from synth.tables import open_table;"
-        "open_table('-').fill('-', 'out', lambda _, rows: ([''.join(r) for r in rows], ())); "
+        "open_table('-').fill('-', ['out'], lambda _, rows, w: ([[*map(''.join, rows)]], ())); "
         "assert 'openpyxl' not in sys.modules"
     )
     done = subprocess.run([sys.executable, "-c", script], input=b"a;b\nx;y\n", capture_output=True)
     assert (done.returncode, done.stdout) == (0, b"a;b;out\nx;y;xy\n")
+
+
+def test_several_columns_are_filled_where_each_is_blank(table, capfd):
+    def predict(_lines, rows, _wanted):
+        outputs = [[row[1] + suffix for row in rows] for suffix in "123"]
+        return outputs, [("", "sure")] * len(rows)
+
+    found = table("one,a,two\nk,x,k\n,y,k\n,z,\n")
+    found.fill("-", ["one", "two", "three"], predict, status=True)
+    assert capfd.readouterr().out == (
+        "one,a,two,three,status\nk,x,k,x3,sure\ny1,y,k,y3,sure\nz1,z,z2,z3,sure\n"
+    )

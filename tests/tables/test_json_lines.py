@@ -31,13 +31,13 @@ def test_values_read_as_their_natural_text(tmp_path, name):
 )
 def test_fill_changes_nothing_else(path, before, after):
     path.write_bytes(before.encode())
-    open_table(path).fill(path, "out", each(lambda _: ("12", "sure")))
+    open_table(path).fill(path, ["out"], each(lambda _: ("12", "sure")))
     assert path.read_bytes() == after.encode()
 
 
 def test_status(path):
     path.write_text('{"a": 1}\n')
-    open_table(path).fill(path, "out", each(lambda _: (None, "failed")), status=True)
+    open_table(path).fill(path, ["out"], each(lambda _: (None, "failed")), status=True)
     assert path.read_text() == '{"a": 1, "status": "failed"}\n'
 
 

@@ -73,7 +73,7 @@ def test_fill_keeps_formulas_their_results_and_all_other_parts(path):
     replace_xml(path, b' fullCalcOnLoad="1"', b"")
     before = parts(path)
     report = open_table(path).fill(
-        path, "out", each(lambda row: (f"=<{row[0]}&", "sure")), status=True
+        path, ["out"], each(lambda row: (f"=<{row[0]}&", "sure")), status=True
     )
     assert (report.filled, report.formulas) == (1, 0)
     workbook = load_workbook(path)
@@ -105,26 +105,26 @@ def test_fill_keeps_formulas_their_results_and_all_other_parts(path):
 )
 def test_filled_cells_are_of_the_examples_kind(path, example, text, stored):
     save(path, Data=[["a", "out"], ["w"], ["x", example], ["y"]])
-    open_table(path).fill(path, "out", each(lambda _: (text, "")))
+    open_table(path).fill(path, ["out"], each(lambda _: (text, "")))
     sheet = load_workbook(path)["Data"]
     assert sheet["B2"].value == sheet["B4"].value == stored
 
 
 def test_a_long_sheet_is_filled_throughout(path):
     save(path, Data=[["a"], *([f"r{n}"] for n in range(3000))])
-    open_table(path).fill(path, "out", each(lambda row: (row[0].upper(), "")))
+    open_table(path).fill(path, ["out"], each(lambda row: (row[0].upper(), "")))
     assert [row for _, row in open_table(path).rows()] == [(f"r{n}", f"R{n}") for n in range(3000)]
 
 
 def test_a_new_column_never_overwrites_a_distant_note(path):
     save(path, Data=[["a"], *[["x"]] * 1100, ["x", "note"]])
     with pytest.raises(InputError, match="overwrite cell B1102"):
-        open_table(path).fill(path, "out", each(lambda _: ("y", "")))
+        open_table(path).fill(path, ["out"], each(lambda _: ("y", "")))
 
 
 def test_standard_output_gets_csv(path, capfd):
     save(path, Data=[["a"], [1]])
-    open_table(path).fill("-", "out", each(lambda _: ("y", "")))
+    open_table(path).fill("-", ["out"], each(lambda _: ("y", "")))
     assert capfd.readouterr().out == "a,out\r\n1,y\r\n"
 
 
