@@ -1,9 +1,11 @@
 """The tokens of a terminal that lists them, such as `DIGIT: "0".."9"`."""
 
 import re
+from itertools import accumulate, islice
 from typing import Any
 
 MOST_TOKENS = 1024
+LONGEST_TOKEN = 1024
 
 
 class _NotListedError(Exception):
@@ -22,11 +24,15 @@ def finite_matches(pattern: str) -> list[str] | None:
 def _sequence(items: Any) -> list[str]:
     tokens = [""]
     for kind, argument in items:
-        endings = _item(kind.name, argument)
-        if len(tokens) * len(endings) > MOST_TOKENS:
-            raise _NotListedError
-        tokens = [token + ending for token in tokens for ending in endings]
+        tokens = _joined(tokens, _item(kind.name, argument))
     return tokens
+
+
+def _joined(starts: list[str], endings: list[str]) -> list[str]:
+    longest = max(map(len, starts)) + max(map(len, endings))
+    if len(starts) * len(endings) > MOST_TOKENS or longest > LONGEST_TOKEN:
+        raise _NotListedError
+    return [start + ending for start in starts for ending in endings]
 
 
 def _item(kind: str, argument: Any) -> list[str]:
@@ -44,5 +50,6 @@ def _item(kind: str, argument: Any) -> list[str]:
         return _sequence(argument[3])
     if kind == "MAX_REPEAT" and argument[1] <= MOST_TOKENS:
         least, most, body = argument
-        return [token for n in range(least, most + 1) for token in _sequence(list(body) * n)]
+        repeated = accumulate([_sequence(body)] * most, _joined, initial=[""])
+        return [token for tokens in islice(repeated, least, None) for token in tokens]
     raise _NotListedError

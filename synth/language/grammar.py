@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from synth.language.codes import BitReader, SignsCode, binary
+from synth.language.graphs import reachable
 from synth.language.program import Node, Production, Program
 from synth.language.syntax import Syntax
 from synth.language.terminals import Columns, Terminal, make_terminal
@@ -51,7 +52,7 @@ class Grammar:
             name: self.fill_terminal(name, pattern, keywords)
             for name, pattern in syntax.terminals.items()
         }
-        offers = _offers(syntax)
+        offers = offered(syntax)
         names: dict[frozenset[Production], str] = {}
         self._sort_of = {rule: names.setdefault(frozenset(o), rule) for rule, o in offers.items()}
         self.start = self._sort_of[syntax.start]
@@ -93,11 +94,7 @@ class Grammar:
 
     def below(self, sort: str) -> list[str]:
         """The sorts and terminals that a program of this sort can contain, itself first."""
-        reached = [sort]
-        for slot in reached:
-            for choice in self.sorts.get(slot, ()):
-                reached += [s for s in dict.fromkeys(choice.slots) if s not in reached]
-        return reached
+        return reachable(sort, lambda s: (x for c in self.sorts.get(s, ()) for x in c.slots))
 
     def bits(self, node: Node, slot: str | None = None) -> int:
         """|G(h)|, the length of the node's code word in a slot: the start, by default."""
@@ -182,16 +179,13 @@ class Grammar:
         return cheapest
 
 
-def _offers(syntax: Syntax) -> dict[str, list[Production]]:
+def offered(syntax: Syntax) -> dict[str, list[Production]]:
     """For each rule, the operators that it reaches through free alternatives, once each."""
     rules: dict[str, list[Production]] = {syntax.start: []}
     for production in syntax.productions:
         rules.setdefault(production.rule, []).append(production)
-    offers = {}
-    for rule in rules:
-        reached = [rule]
-        for name in reached:
-            free = dict.fromkeys(p.slots[0] for p in rules[name] if not p.operator)
-            reached += [slot for slot in free if slot not in reached]
-        offers[rule] = [p for name in reached for p in rules[name] if p.operator]
-    return offers
+    free = {rule: [p.slots[0] for p in own if not p.operator] for rule, own in rules.items()}
+    return {
+        rule: [p for name in reachable(rule, free.__getitem__) for p in rules[name] if p.operator]
+        for rule in rules
+    }

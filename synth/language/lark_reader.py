@@ -1,19 +1,24 @@
 """Reading a .lark file, and those it imports, into a `Syntax`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import lark
+from lark.load_grammar import _parse_grammar  # the only step before a file is written out
 
 from synth.errors import InputError
+from synth.language.lark_limits import MOST_PRODUCTIONS, Definitions
 from synth.language.program import Production
 from synth.language.syntax import LONE_TERMINAL, Syntax, short_name
 
 LARGEST_FILE = 200_000  # bytes
-MOST_PRODUCTIONS = 2000
+MOST_IMPORTS = 200
 WEIGHTS = (1e-6, 1e6)
+_MALFORMED = "a repetition, range, priority or literal in it is malformed"
+_LARKS_OWN = Path(lark.__file__).with_name("grammars")
 
 # Whatever may hide an arrow, or else an alias.
 _ALIAS = re.compile(
@@ -38,16 +43,21 @@ def read_lark(path: Path, name: str, libraries: Sequence[Path]) -> Syntax:
     """Imports are looked for beside the file, then in the `libraries`."""
     sources = _Sources(path, libraries)
     try:
+        sources.check_size()
         parser = lark.Lark(sources.read(path), import_paths=[sources.find], source_path=str(path))
-    except (lark.LarkError, re.error, RecursionError) as error:
-        cause = re.sub(r"\s+", " ", str(error).strip().partition("\n\n")[0])
+    except InputError:
+        raise
+    except RecursionError:
+        raise InputError(f"{path}: its brackets or terminals are nested too deeply") from None
+    except (lark.LarkError, re.error, OverflowError, ValueError, AssertionError) as error:
+        wrapped = getattr(error, "orig_exc", error)
+        said = str(wrapped) if isinstance(wrapped, lark.LarkError | re.error) else _MALFORMED
+        cause = re.sub(r"\s+", " ", said.strip().partition("\n\n")[0])
         if cause == "Using an undefined rule: NonTerminal('start')":
             cause = "it has no rule named start, which is where a program begins"
         raise InputError(f"{path}: {cause}") from None
-    except OSError as error:
-        raise InputError(f"{path}: cannot find the imported grammar {error.filename}") from None
     if len(parser.rules) > MOST_PRODUCTIONS:
-        raise InputError(f"{path}: more than {MOST_PRODUCTIONS} alternatives")
+        raise InputError(f"{path}: over the limit of {MOST_PRODUCTIONS:,} alternatives")
     patterns = {terminal.name: terminal.pattern for terminal in parser.terminals}
     places: dict[Production, str] = {}
     seen: set[str] = set()
@@ -106,20 +116,49 @@ class _Sources:
         self.top, self.libraries = top, libraries
         self.aliases: list[_Alias] = []
 
-    def find(self, base: Any, name: str) -> tuple[str, str]:
+    def check_size(self) -> None:
+        """Refuse what lark would never finish with: circular imports, and sheer size."""
+        definitions, chains = Definitions(), [(self.top,)]
+        for *importers, path in chains:
+            if any(map(path.samefile, importers)):
+                circle = " -> ".join(file.name for file in (*importers, path))
+                raise InputError(f"{self.top}: a grammar may not import itself ({circle})")
+            if len(chains) > MOST_IMPORTS:
+                raise InputError(f"{self.top}: over the limit of {MOST_IMPORTS} imported files")
+            statements = _parse_grammar(_text_of(path), str(path))
+            with _naming(path):
+                definitions.add(statements)
+            chains += [(*importers, path, file) for file in self._imports(path, statements)]
+        with _naming(self.top):
+            definitions.check()
+
+    def _imports(self, importer: Path, statements: Any) -> Iterator[Path]:
+        wanted = {}
+        for statement in statements.find_data("import"):
+            dotted, *names = statement.children
+            has_list = names and isinstance(names[0], lark.Tree)
+            if parts := dotted.children if has_list else dotted.children[:-1]:
+                wanted["/".join(parts) + ".lark"] = dotted.data == "import_rel"
+        for name, is_relative in wanted.items():
+            if path := self._located(str(importer.parent) if is_relative else None, name):
+                yield path
+            elif is_relative or not (_LARKS_OWN / name).is_file():
+                raise InputError(f"{importer}: cannot find the imported grammar {name}")
+
+    def _located(self, base: Any, name: str) -> Path | None:
+        """A file named like a library's means the library's when it imports that name."""
         folders = [Path(base)] if isinstance(base, str) else [self.top.parent, *self.libraries]
-        for path in (folder / name for folder in folders):
-            if path.is_file() and not path.samefile(self.top):
-                return str(path), self.read(path)
-        raise FileNotFoundError(name)
+        found = [folder / name for folder in folders if (folder / name).is_file()]
+        others = [path for path in found if not path.samefile(self.top)]
+        return next(iter(others if others or (_LARKS_OWN / name).is_file() else found), None)
+
+    def find(self, base: Any, name: str) -> tuple[str, str]:
+        if path := self._located(base, name):
+            return str(path), self.read(path)
+        raise FileNotFoundError(name)  # lark looks among its own
 
     def read(self, path: Path) -> str:
-        try:
-            if path.stat().st_size > LARGEST_FILE:
-                raise InputError(f"{path}: a grammar file may hold at most {LARGEST_FILE:,} bytes")
-            text = path.read_text(encoding="utf-8-sig")
-        except (OSError, UnicodeError) as error:
-            raise InputError(f"cannot read the grammar {path}: {error}") from None
+        text = _text_of(path)
 
         def numbered(match: re.Match[str]) -> str:
             if not match["alias"]:
@@ -130,6 +169,23 @@ class _Sources:
             return f"-> {match['alias']}_{len(self.aliases) - 1}"
 
         return _ALIAS.sub(numbered, _WEIGHTED_TERMINAL.sub(rf"\1 -> {LONE_TERMINAL}", text))
+
+
+def _text_of(path: Path) -> str:
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise InputError(f"{path}: a grammar file may hold at most {LARGEST_FILE:,} bytes")
+        return path.read_text(encoding="utf-8-sig")
+    except (OSError, UnicodeError) as error:
+        raise InputError(f"cannot read the grammar {path}: {error}") from None
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
 
 
 def _weight(rest_of_line: str, place: str) -> float:

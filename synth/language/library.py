@@ -33,7 +33,7 @@ def load_syntax(source: str | os.PathLike[str]) -> Syntax:
     if is_path and name not in built_in_grammars():
         return _read(Path(name), name)
     path, cached = built_in_path(name), _cache_path(name)
-    with suppress(OSError, ValueError):
+    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):  # absent or damaged
         return Syntax.from_json(json.loads(cached.read_bytes()))
     syntax = _read(path, name)
     with suppress(OSError):  # without a cache, starting is only slower

@@ -8,7 +8,8 @@ import lark
 from synth.errors import InputError
 from synth.language.grammar import Grammar
 from synth.language.printer import unspaced_rules
-from synth.language.program import Production, Program
+from synth.language.program import Node, Production, Program
+from synth.wording import shortened
 
 
 class Parser:
@@ -35,17 +36,23 @@ class Parser:
         except lark.UnexpectedInput as error:
             place = f"character {error.column}" if error.column > 0 else "its end"
             raise InputError(f"{text!r} is not a program of this grammar: see {place}") from None
-        except (KeyError, ValueError) as error:
-            raise InputError(f"{text!r} holds an unknown column or literal: {error}") from None
+        except RecursionError:
+            raise InputError(f"{shortened(text)!r} is nested too deeply") from None
 
     def _program(self, tree: Any) -> Program:
         production = self.grammar.syntax.productions[int(tree.data[1:])]
         terminals = self.grammar.terminals
         children = (
-            terminals[slot].read(str(child)) if slot in terminals else self._program(child)
+            self._literal(slot, str(child)) if slot in terminals else self._program(child)
             for slot, child in zip(production.slots, tree.children, strict=True)
         )
         return Program(production, tuple(children))
+
+    def _literal(self, slot: str, token: str) -> Node:
+        try:
+            return self.grammar.terminals[slot].read(token)
+        except (KeyError, ValueError):
+            raise InputError(f"{shortened(token)} is an unknown column or literal") from None
 
     def _body(self, production: Production) -> str:
         slots = iter(production.slots)

@@ -11,6 +11,7 @@ from synth.language.syntax import Syntax, short_name
 from synth.language.terminals import Columns
 
 SAMPLE_LITERALS = 3
+MOST_SAMPLES = 50_000  # the pairs of operators grow with the square of the grammar
 
 
 def validate(syntax: Syntax) -> None:
@@ -30,9 +31,10 @@ def validate(syntax: Syntax) -> None:
                 "it needs an alternative that ends the recursion"
             )
     printer = Printer(grammar)
+    each = MOST_SAMPLES // sum(map(len, grammar.sorts.values()))
     for sort, choices in reversed(grammar.sorts.items()):
         programs: dict[str, Program] = {}
-        for program in (sample for choice in choices for sample in _samples(grammar, choice)):
+        for program in (sample for c in choices for sample in islice(_samples(grammar, c), each)):
             text = printer.text(program, sort)
             if (other := programs.setdefault(text, program)) != program:
                 raise InputError(

@@ -5,6 +5,8 @@ import synth
 from synth.language.library import load_syntax
 
 PAIRS = [(1, 3), (2, 5), (7, 15)]
+CHAINED_RULES = "".join(f"?r{n}: r{n + 1}\n" for n in range(1500))
+DOUBLING_TERMINALS = "".join(f"T{n + 1}: T{n} T{n}\n" for n in range(32))
 
 
 @pytest.mark.parametrize(
@@ -22,7 +24,17 @@ PAIRS = [(1, 3), (2, 5), (7, 15)]
         ("?start: THING -> thing\nTHING: /x+/\n", "terminal THING"),
         ('?start: "1" -> one\n%import nowhere.rule\n', "nowhere"),
         ("", "start"),
+        ("?start: " + '"a"? ' * 30 + "-> f\n", "rule start .* limit of 2,000 alternatives"),
+        ('?start: ("a" | "b")~30 -> f\n', "limit of 2,000 alternatives"),
+        ('?start: (("a"~49)~49)~49 -> f\n', "limit of 50,000 symbols"),
+        (f"?start: r0\n{CHAINED_RULES}?r1500: NAME\n", "start starts a chain .* limit of 200"),
+        (f'?start: T32 -> t\nT0: "a"\n{DOUBLING_TERMINALS}', "T15 .* limit of 50,000 symbols"),
+        ("?start: T -> t\nT: /((a{999}){999}){999}/\n", "terminal T .* cannot be filled"),
+        ('?start: T -> t\nT: "a"~' + "9" * 5000, "is malformed"),
+        ("?start: " + "(" * 2000 + '"a"' + ")" * 2000, "nested too deeply"),
+        ('?start: t{"a"}\n?t{x}: x | t{t{x}}\n', "the template t"),
     ],
+    ids=lambda text: text[:40],
 )
 def test_a_bad_grammar_names_its_place(tmp_path, text, message):
     with pytest.raises(synth.InputError, match=message):
@@ -82,8 +94,30 @@ def test_the_cache_gives_the_same_grammar_and_survives_damage(tmp_path, monkeypa
     fresh = load_syntax("integer")
     assert load_syntax("integer") == fresh
     (cached,) = (tmp_path / "synth").iterdir()
-    cached.write_text("{")
-    assert load_syntax("integer") == fresh
+    for damaged in ("{", "{}", "[]", '{"productions": [1]}'):
+        cached.write_text(damaged)
+        assert load_syntax("integer") == fresh
+
+
+@pytest.mark.parametrize(
+    ("imported", "circle"),
+    [
+        ("top", "top.lark -> top.lark"),
+        (".top", "top.lark -> top.lark"),
+        ("b", "b.lark -> c.lark -> b"),
+    ],
+)
+def test_a_grammar_may_not_import_itself(tmp_path, monkeypatch, imported, circle):
+    monkeypatch.chdir(tmp_path)
+    write_grammar(tmp_path, "%import c.y\n?x: y\n", "b")
+    write_grammar(tmp_path, "%import b.x\n?y: x\n", "c")
+    with pytest.raises(synth.InputError, match=f"may not import itself .*{circle}"):
+        load_syntax(write_grammar(tmp_path, f"%import {imported}.x\n?start: x\n", "top"))
+
+
+def test_a_number_too_long_to_read_is_named_plainly():
+    with pytest.raises(synth.InputError, match=r"^9+…9+ is an unknown column or literal$"):
+        synth.Grammar.load("integer").parse("9" * 5000, columns=["x"])
 
 
 def test_a_lone_terminal_needs_no_alias(tmp_path):
