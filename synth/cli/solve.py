@@ -24,6 +24,9 @@ def solve(
     max_memory: o.MaxMemory = "4GB",
     jobs: o.Jobs = None,
     as_json: o.Json = False,
+    standard: Annotated[
+        bool, Option("--standard", help="Answer as SyGuS 2.1 says: in parentheses, or `fail`.")
+    ] = False,
 ) -> None:
     """Print the define-fun for a SyGuS by-example problem."""
     check_probability("epsilon", epsilon)
@@ -31,8 +34,10 @@ def solve(
     answer = solve_sygus(file, timeout, jobs, o.memory_bytes(max_memory))
     if as_json:
         print(json.dumps(answer.to_json(epsilon, delta, sample)))
-    elif answer.definition or answer.contradiction:
-        print(answer.definition or "infeasible")
+    elif answer.definition:
+        print(f"(\n{answer.definition}\n)" if standard else answer.definition)
+    elif answer.is_infeasible or standard:
+        print("infeasible" if answer.is_infeasible else "fail")
     if answer.definition is None:
         raise NoProgramError(answer.why_none())
     if answer.stopped is Stopped.INTERRUPTED:

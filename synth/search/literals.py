@@ -18,6 +18,7 @@ from synth.operators.semantics import Semantics
 LISTED = {Type.TEXT: 1, Type.INT: 128, Type.NUMBER: 64, Type.WORD: 64}  # the shortest, all taken
 MOST_FINITE = 4096
 MOST_MINED = 16
+MOST_TOKENS = 256  # of one output: each is sought in all the inputs
 MINED_SURCHARGE = 4
 """A mined literal enters the search this many bits after the shortest. It is charged in full."""
 LITERAL_TYPES: dict[Type, tuple[type, ...]] = {
@@ -81,7 +82,7 @@ def _mined(terminal: Terminal, rows: Sequence[Row], goal: Sequence[Value]) -> It
 
 
 def _parts(text: str) -> list[str]:
-    tokens = _TOKEN.findall(text)
+    tokens = _TOKEN.findall(text)[:MOST_TOKENS]
     return list(dict.fromkeys([text, *tokens, *map(str.__add__, tokens, tokens[1:])]))
 
 

@@ -3,18 +3,30 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import combinations, pairwise, starmap
 from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
 from synth.errors import InputError
-from synth.language.types import Type
+from synth.language.types import LONGEST_NUMBER, Type
 from synth.operators import declaration
 from synth.operators.declaration import Operator
 from synth.operators.semantics import Evaluator, applied
 from synth.sygus.terms import Term, quote
-from synth.sygus.theory import SORT_NAMES, Literal, Symbol, Theory, find_symbol, operator_of
+from synth.sygus.theory import (
+    SORT_NAMES,
+    SYMBOLS,
+    Literal,
+    Many,
+    Symbol,
+    Theory,
+    find_symbol,
+    operator_of,
+)
 
 MOST_STEPS = 20_000  # in expanding one term: helpers that call helpers can double it each time
+LONGEST_STRING = 1_000_000  # that a term of constants may work out to
+_TOO_LARGE = 10**LONGEST_NUMBER
 
 
 class Hole(NamedTuple):
@@ -57,15 +69,21 @@ class Expander:
     def expand(self, term: Term, scope: Scope, wanted: Type) -> Expression:
         self._steps = 0
         expression = self._expand(term, scope)
+        self._steps = 0
+        for _ in walk(expression):  # an argument that is used twice was expanded once
+            self._step()
         if expression.type is not wanted:
             found = SORT_NAMES[expression.type]
             raise InputError(f"it has the sort {found} where {SORT_NAMES[wanted]} is needed")
         return expression
 
-    def _expand(self, term: Term, scope: Scope) -> Expression:
+    def _step(self) -> None:
         self._steps += 1
         if self._steps > MOST_STEPS:
             raise InputError(f"a term has more than {MOST_STEPS:,} nodes once helpers are expanded")
+
+    def _expand(self, term: Term, scope: Scope) -> Expression:
+        self._step()
         if isinstance(term, Hole):
             return term
         if term in scope:
@@ -83,8 +101,8 @@ class Expander:
             case (name, *terms):
                 symbol = find_symbol(name, len(terms))
                 arguments = [self._expand(t, scope) for t in terms]
-                if symbol.associates and len(arguments) > 2:
-                    return reduce(lambda a, b: self._call(name, symbol, [a, b]), arguments)
+                if symbol.many and len(arguments) > 2:
+                    return self._call_with_many(name, symbol, arguments)
                 return self._call(name, symbol, arguments)
         raise InputError(f"{quote(term)} is not defined, or is a literal of an unsupported sort")
 
@@ -92,6 +110,18 @@ class Expander:
         parameters, body = self.helpers[name]
         _check_sorts(name, tuple(parameters.values()), arguments)
         return self._expand(body, dict(zip(parameters, arguments, strict=True)))
+
+    def _call_with_many(self, name: str, symbol: Symbol, arguments: list[Expression]) -> Expression:
+        def call(first: Expression, second: Expression) -> Expression:
+            self._step()
+            return self._call(name, symbol, [first, second])
+
+        if symbol.many is Many.LEFT:
+            return reduce(call, arguments)
+        if symbol.many is Many.RIGHT:
+            return reduce(lambda rest, first: call(first, rest), reversed(arguments))
+        pairs = pairwise(arguments) if symbol.many is Many.CHAINABLE else combinations(arguments, 2)
+        return self._call_with_many("and", SYMBOLS["and"], list(starmap(call, pairs)))
 
     def _call(self, name: str, symbol: Symbol, arguments: Sequence[Expression]) -> Expression:
         open_sorts = (a.type for a, kind in zip(arguments, symbol.takes, strict=False) if not kind)
@@ -101,6 +131,10 @@ class Expander:
         if not all(isinstance(argument, Literal) for argument in arguments):
             return call
         value = evaluator(call, self.theory.width)(())
+        if call.type is Type.TEXT and len(value or "") > LONGEST_STRING:
+            raise InputError(f"a constant string may have at most {LONGEST_STRING:,} characters")
+        if call.type is Type.INT and abs(value or 0) >= _TOO_LARGE:
+            raise InputError(f"a constant number may have at most {LONGEST_NUMBER} digits")
         return call if value is None else Literal(value, call.type)
 
 

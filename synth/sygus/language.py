@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from synth.language import codes
-from synth.language.grammar import Grammar
+from synth.language.grammar import Grammar, offered
 from synth.language.notation import DEFAULT_WIDTH
 from synth.language.program import Node, Production, Program
 from synth.language.syntax import Syntax
@@ -44,7 +44,7 @@ class NodeGrammar(Grammar):
         nodes: Mapping[Production, int],
     ) -> None:
         self._given, self._nodes = terminals, nodes
-        self._node_bits = max(codes.index_bits(_most_offered(syntax)), 1)
+        self._node_bits = max(codes.index_bits(max(map(len, offered(syntax).values()))), 1)
         super().__init__(syntax, columns)
 
     def fill_terminal(self, name: str, pattern: str, keywords: frozenset[str]) -> Terminal:
@@ -65,7 +65,9 @@ class Language:
             for alternative in alternatives:
                 self._add(rule, alternative)
         operators = self._operators
-        if any(self._is_partial(a) for alternatives in task.rules.values() for a in alternatives):
+        self.is_partial = any(self._is_partial(a) for rule in task.rules.values() for a in rule)
+        """Whether a term may have no value that SMT-LIB fixes."""
+        if self.is_partial:
             operators = {p: without_guessing(operator) for p, operator in operators.items()}
         patterns = dict.fromkeys(self._terminals, "")
         syntax = Syntax("sygus", self._usable(), patterns, start=next(iter(task.rules)))
@@ -112,7 +114,7 @@ class Language:
             return
         name = _fill(pattern, lambda hole: slots[hole.number])
         call = self._as_call(name, alternative)
-        production = self._production(rule, name, call, slots)
+        production = self._production(rule, name, call, self._arguments(call, slots))
         self._nodes[production] = _count_nodes(pattern, lambda hole: not gaps[hole.number].rule)
         self._written[production] = alternative, call
 
@@ -139,11 +141,13 @@ class Language:
         )
         return Call(whole, holes, expression.type)
 
-    def _production(self, rule: str, name: str, call: Call, slots: Sequence[str]) -> Production:
-        filled = tuple(self._argument(argument, slots) for argument in call.arguments)
+    def _production(self, rule: str, name: str, call: Call, filled: tuple[str, ...]) -> Production:
         production = Production(call.operator.name, rule, (name, *[None] * len(filled)), filled)
         self._operators[production] = call.operator
         return production
+
+    def _arguments(self, call: Call, slots: Sequence[str]) -> tuple[str, ...]:
+        return tuple([self._argument(argument, slots) for argument in call.arguments])
 
     def _argument(self, expression: Expression, slots: Sequence[str]) -> str:
         """The rule or terminal that stands for a part of a production."""
@@ -152,9 +156,9 @@ class Language:
         if isinstance(expression, Literal):
             name = f"literal {self._theory.write_literal(*expression)}"
             return self._terminal(name, expression.type, codes.ChoiceCode([expression.value]))
-        inner = (self._argument(argument, slots) for argument in expression.arguments)
+        inner = self._arguments(expression, slots)
         rule = show((expression.operator.name, *inner))
-        self._nodes[self._production(rule, rule, expression, slots)] = 0
+        self._nodes[self._production(rule, rule, expression, inner)] = 0
         return rule
 
     def _slot(self, gap: Gap) -> str:
@@ -183,18 +187,6 @@ class _NarrowWords(codes.WordCode):
     def __init__(self, width: int) -> None:
         self.WIDEST = width
         self.longest = codes.gamma_bits(width + 1) + width - 1
-
-
-def _most_offered(syntax: Syntax) -> int:
-    """The most productions that any rule offers, through its free alternatives too."""
-    most = 0
-    for rule in dict.fromkeys(p.rule for p in syntax.productions):
-        reached = [rule]
-        for name in reached:
-            free = (p.slots[0] for p in syntax.productions if p.rule == name and not p.operator)
-            reached += [slot for slot in free if slot not in reached]
-        most = max(most, sum(p.rule in reached for p in syntax.productions if p.operator))
-    return most
 
 
 def _fillings(expression: Expression, node: Node) -> Iterator[tuple[int, Node]]:

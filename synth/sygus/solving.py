@@ -14,6 +14,7 @@ from synth.language.types import Type, Value
 from synth.learning.settings import Sample, Settings
 from synth.search import portfolio
 from synth.search.budget import DEFAULT_MEMORY, SECOND, Budget, OutOfTimeError, Stopped
+from synth.search.deadline import enforced
 from synth.search.problem import Problem
 from synth.search.strategies import STRATEGIES
 from synth.sygus.language import Language
@@ -39,11 +40,18 @@ class Answer:
     bits: int = 0
     size: int = 0
     max_bits: int = MAX_BITS  # the code is prefix-free, so there are at most 2^max_bits programs
-    contradiction: str | None = None  # a call that the examples give two results: infeasible
+    contradiction: str | None = None  # a call that the examples give two results
+    is_ruled_out: bool = False  # every term of the grammar was shown to miss an example
+
+    @property
+    def is_infeasible(self) -> bool:
+        return self.is_ruled_out or self.contradiction is not None
 
     def why_none(self) -> str:
         if self.contradiction:
             return f"The examples give {self.contradiction} two different results."
+        if self.is_ruled_out:
+            return f"No program of the grammar fits all {self.examples:,} example(s)."
         reasons = {
             Stopped.TIMEOUT: "before the timeout; a longer --timeout may find one",
             Stopped.MEMORY: "within the memory; a larger --max-memory may find one",
@@ -61,7 +69,7 @@ class Answer:
         error = bounds.occam_exact(self.bits, self.examples, 0, delta)
         return {
             "program": self.definition,
-            "infeasible": self.contradiction is not None,
+            "infeasible": self.is_infeasible,
             "bits": self.bits if found else None,
             "size": self.size if found else None,
             "examples": self.examples,
@@ -89,11 +97,16 @@ def solve_sygus(
     if task.contradiction:
         return Answer(None, Stopped.EXHAUSTED, examples, 0, contradiction=task.contradiction)
     sys.setrecursionlimit(max(sys.getrecursionlimit(), DEEPEST_CALLS))
-    language = Language(task)
-    problem = pose(task, budget, language)
+    try:
+        with enforced(budget):
+            language = Language(task)
+            problem = pose(task, budget, language)
+    except OutOfTimeError:
+        return Answer(None, Stopped.TIMEOUT, examples, budget.elapsed)
     fit, stopped = _search(problem)
     if fit is None:
-        return Answer(None, stopped, examples, budget.elapsed)
+        is_ruled_out = not problem.progress.is_open and not language.is_partial
+        return Answer(None, stopped, examples, budget.elapsed, is_ruled_out=is_ruled_out)
     body, size = language.write(fit)
     definition = show(("define-fun", task.name, *task.header, body))
     bits, max_bits = problem.bits(fit), problem.limits.max_bits
@@ -115,26 +128,28 @@ def pose(task: Task, budget: Budget, language: Language | None = None) -> Proble
 def _search(problem: Problem) -> tuple[Program | None, Stopped]:
     budget, grammar = problem.budget, problem.grammar
     if grammar.least_bits(problem.sort) == NEVER:
+        problem.progress.rule_out_below(NEVER)
         return None, Stopped.EXHAUSTED
     if not problem.rows:
         return grammar.shortest(problem.sort), Stopped.SHORTEST
     fit, end, timeout = None, float("inf"), budget.seconds
     try:
-        for found in portfolio.candidates([problem]):
-            if found and found[1] is problem.progress.best and not problem.misses(found[1]):
-                fit, end = found[1], budget.work + _patience(problem, found[1])
-                budget.seconds = SHORTENING_SHARE * timeout
-                problem.progress.lower_ceiling(problem.bits(fit) - 1)
-            if fit and not problem.progress.is_open:
-                return fit, Stopped.SHORTEST
-            if budget.work >= end:
-                return fit, Stopped.SETTLED
+        with enforced(budget):
+            for found in portfolio.candidates([problem]):
+                if found and found[1] is problem.progress.best and not problem.misses(found[1]):
+                    fit, end = found[1], budget.work + _patience(problem, found[1])
+                    budget.seconds = SHORTENING_SHARE * timeout
+                    problem.progress.lower_ceiling(problem.bits(fit) - 1)
+                if not problem.progress.is_open:
+                    break
+                if budget.work >= end:
+                    return fit, Stopped.SETTLED
     except OutOfTimeError:
         return fit, Stopped.TIMEOUT
     except KeyboardInterrupt:
         return fit, Stopped.INTERRUPTED
-    if fit and not problem.progress.is_open:
-        return fit, Stopped.SHORTEST
+    if not problem.progress.is_open:
+        return fit, Stopped.SHORTEST if fit else Stopped.EXHAUSTED
     return fit, Stopped.MEMORY if budget.ran_out_of_memory else Stopped.EXHAUSTED
 
 

@@ -2,10 +2,12 @@
 
 import sys
 from dataclasses import dataclass, field
+from itertools import filterfalse, product
 from pathlib import Path
 from typing import NamedTuple
 
 from synth.errors import InputError
+from synth.language.graphs import check_chains
 from synth.language.types import Type, Value
 from synth.sygus.defaults import default_rules
 from synth.sygus.expressions import Expander, Expression, Hole
@@ -15,6 +17,7 @@ from synth.sygus.theory import BOOL, SORT_NAMES, Literal
 IGNORED = frozenset(
     {"check-synth", "declare-var", "set-feature", "set-info", "set-option", "set-options", "exit"}
 )
+MOST_PRODUCTIONS = 10_000
 ANY_CONSTANT = "Constant"
 ANY_VARIABLE = ("Variable", "InputVariable")
 
@@ -70,7 +73,7 @@ def parse_task(text: str) -> Task:
             raise InputError(f"line {line_of_term(text, position)}: {error}") from None
         except RecursionError:
             line = line_of_term(text, position)
-            raise InputError(f"line {line}: helpers are nested too deeply") from None
+            raise InputError(f"line {line}: terms or helpers are nested too deeply") from None
     if not reader.task.name:
         raise InputError("there is no synth-fun")
     return reader.task
@@ -126,9 +129,17 @@ class _Reader:
         start = "Start" if is_version_1 and "Start" in sorts else rules[0][0]
         if sorts[start] is not task.returns:
             raise InputError(f"{name} returns {quote(sort)}, but its first rule, {start}, does not")
+        if sum(len(productions) for _, _, productions in rules) > MOST_PRODUCTIONS:
+            raise InputError(f"the grammar is over the limit of {MOST_PRODUCTIONS:,} productions")
         task.rules[start] = []
         for rule, _, productions in rules:
             task.rules[rule] = [self._alternative(p, sorts, rule) for p in productions]
+        check_chains(
+            {
+                rule: [gap.rule for alternative in own for gap in alternative.gaps if gap.rule]
+                for rule, own in task.rules.items()
+            }
+        )
 
     def _nonterminals(self, rules: Term) -> dict[str, Type]:
         sorts = {}
@@ -180,10 +191,11 @@ class _Reader:
         if not self.task.name:
             raise InputError("a constraint comes before the synth-fun")
         match claim:
-            case ("=", call, result) if self._is_call(call):
-                self._add_example(call, result, whole)
-            case ("=", result, call) if self._is_call(call):
-                self._add_example(call, result, whole)
+            case ("=", *sides) if 0 < sum(map(self._is_call, sides)) < len(sides):
+                for call, result in product(
+                    filter(self._is_call, sides), filterfalse(self._is_call, sides)
+                ):
+                    self._add_example(call, result, whole)
             case ("and", *claims):
                 for part in claims:
                     self._constrain(part, whole)

@@ -14,6 +14,10 @@ QUOTED_LENGTH = 120  # characters of a term in a message
 
 _TOKEN = re.compile(r'[()]|[^\s()";|]+|"[^"]*(?:""[^"]*)*"|;.*|\|[^|]*\||["|]')
 _ESCAPE = re.compile(r"\\u(?:([0-9a-fA-F]{4})|\{([0-2]?[0-9a-fA-F]{1,4})\})")
+# |x| is x, unless x alone would be a numeral or a reserved word.
+_NEEDLESSLY_QUOTED = re.compile(
+    r"\|(?!-?[0-9]|(?:[_!]|as|exists|forall|let|match|par)\|)[-\w~!@$%^&*+=<>.?/]+\|", re.ASCII
+)
 _NEEDS_ESCAPE = re.compile(r"[^ -~]|\\")
 
 
@@ -34,6 +38,8 @@ def parse_terms(text: str, deepest: int = DEEPEST) -> list[Term]:
             terms.append(finished)
         elif token in ('"', "|"):
             raise _at_token(text, number, f"this {token} is never closed")
+        elif token[0] == "|" and _NEEDLESSLY_QUOTED.fullmatch(token):
+            terms.append(token[1:-1])
         elif token[0] != ";":
             terms.append(token)
     if enclosing:

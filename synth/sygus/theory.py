@@ -1,6 +1,7 @@
 """SMT-LIB's sorts, literals and function symbols, as the engine's types, values and operators."""
 
 import re
+from enum import Enum
 from typing import NamedTuple
 
 from synth.errors import InputError
@@ -22,38 +23,47 @@ _WORD = re.compile(r"#x[0-9a-fA-F]+|#b[01]+")
 _INDEXED_WORD = re.compile(r"bv[0-9]{1,20}")
 
 
+class Many(Enum):
+    """What (f a b c) means for a function of two arguments, by its attribute in SMT-LIB."""
+
+    LEFT = "(f (f a b) c)"
+    RIGHT = "(f a (f b c))"
+    CHAINABLE = "(and (f a b) (f b c))"
+    PAIRWISE = "(and (f a b) (f a c) (f b c))"
+
+
 class Symbol(NamedTuple):
     """A function symbol's signature, with None for any one sort, and the operator it means."""
 
     operator: str
     takes: tuple[Type | None, ...]
     returns: Type | None
-    associates: bool = False  # (f a b c) means (f (f a b) c)
+    many: Many | None = None
 
 
 def _symbols() -> dict[str, Symbol]:
     symbols = {
         "ite": Symbol("if_else", (BOOL, None, None), None),
-        "=": Symbol("equal", (None, None), BOOL),
-        "distinct": Symbol("smt_distinct", (None, None), BOOL),
+        "=": Symbol("equal", (None, None), BOOL, Many.CHAINABLE),
+        "distinct": Symbol("smt_distinct", (None, None), BOOL, Many.PAIRWISE),
         "not": Symbol("not", (BOOL,), BOOL),
-        "and": Symbol("and", (BOOL, BOOL), BOOL, associates=True),
-        "or": Symbol("or", (BOOL, BOOL), BOOL, associates=True),
-        "xor": Symbol("smt_distinct", (BOOL, BOOL), BOOL, associates=True),
-        "=>": Symbol("smt_implies", (BOOL, BOOL), BOOL),
-        "+": Symbol("add", (INT, INT), INT, associates=True),
-        "-": Symbol("subtract", (INT, INT), INT, associates=True),
-        "*": Symbol("multiply", (INT, INT), INT, associates=True),
-        "div": Symbol("int_div", (INT, INT), INT, associates=True),
+        "and": Symbol("and", (BOOL, BOOL), BOOL, Many.LEFT),
+        "or": Symbol("or", (BOOL, BOOL), BOOL, Many.LEFT),
+        "xor": Symbol("smt_distinct", (BOOL, BOOL), BOOL, Many.LEFT),
+        "=>": Symbol("smt_implies", (BOOL, BOOL), BOOL, Many.RIGHT),
+        "+": Symbol("add", (INT, INT), INT, Many.LEFT),
+        "-": Symbol("subtract", (INT, INT), INT, Many.LEFT),
+        "*": Symbol("multiply", (INT, INT), INT, Many.LEFT),
+        "div": Symbol("int_div", (INT, INT), INT, Many.LEFT),
         "mod": Symbol("int_mod", (INT, INT), INT),
         "abs": Symbol("int_abs", (INT,), INT),
-        "<": Symbol("less", (INT, INT), BOOL),
-        "<=": Symbol("at_most", (INT, INT), BOOL),
-        ">": Symbol("greater", (INT, INT), BOOL),
-        ">=": Symbol("at_least", (INT, INT), BOOL),
-        "str.++": Symbol("concat", (TEXT, TEXT), TEXT, associates=True),
-        "str.<": Symbol("str_less", (TEXT, TEXT), BOOL),
-        "str.<=": Symbol("str_at_most", (TEXT, TEXT), BOOL),
+        "<": Symbol("less", (INT, INT), BOOL, Many.CHAINABLE),
+        "<=": Symbol("at_most", (INT, INT), BOOL, Many.CHAINABLE),
+        ">": Symbol("greater", (INT, INT), BOOL, Many.CHAINABLE),
+        ">=": Symbol("at_least", (INT, INT), BOOL, Many.CHAINABLE),
+        "str.++": Symbol("concat", (TEXT, TEXT), TEXT, Many.LEFT),
+        "str.<": Symbol("str_less", (TEXT, TEXT), BOOL, Many.CHAINABLE),
+        "str.<=": Symbol("str_at_most", (TEXT, TEXT), BOOL, Many.CHAINABLE),
     }
     named_alike = {
         "str.": "len at substr indexof replace replace_all prefixof suffixof contains is_digit "
@@ -63,8 +73,8 @@ def _symbols() -> dict[str, Symbol]:
     }
     for name in (prefix + end for prefix, ends in named_alike.items() for end in ends.split()):
         if declared := DECLARED.get(name.replace(".", "_")):
-            associates = name in ("bvand", "bvor", "bvxor", "bvadd", "bvmul")
-            symbols[name] = Symbol(declared.name, declared.takes, declared.returns, associates)
+            many = Many.LEFT if name in ("bvand", "bvor", "bvxor", "bvadd", "bvmul") else None
+            symbols[name] = Symbol(declared.name, declared.takes, declared.returns, many)
     return symbols
 
 

@@ -1,7 +1,7 @@
 """Grammars in the engine's terms, and whole problems. cvc5 and a parse judge the answers."""
 
 import json
-from itertools import islice
+from itertools import islice, product
 
 import pytest
 from support import run_synth
@@ -116,6 +116,66 @@ def test_no_answer_rests_on_a_division_by_zero(solve):
 def test_a_grammar_without_a_fit_is_exhausted(solve, rules):
     answer = solve(f"(synth-fun f ((x Int)) Int ((S Int {rules})))" + examples((0, 3)))
     assert (answer.definition, answer.stopped) == (None, Stopped.EXHAUSTED)
+    assert answer.is_infeasible
+
+
+@pytest.mark.parametrize("rules", ["(1 (div 1 x))", "(x (+ S S))"])
+def test_infeasible_is_said_only_with_a_proof(solve, rules):
+    answer = solve(f"(synth-fun f ((x Int)) Int ((S Int {rules})))" + examples((0, 3), (2, 1)), 0.2)
+    assert (answer.definition, answer.is_infeasible) == (None, False)
+
+
+def test_a_deeply_nested_production_loads():
+    nested = "(+ 1 " * 24 + "S" + ")" * 24
+    language = Language(parse_task(f"(synth-fun f ((x Int)) Int ((S Int (x {nested}))))"))
+    _, program = islice(Enumerator(language.semantics.grammar, Limits()), 2)
+    assert language.write(program) == (nested.replace("S", "x"), 49)
+
+
+@pytest.mark.parametrize(
+    ("production", "meaning"),
+    [
+        ("(<= a b c)", lambda a, b, c: a <= b <= c),
+        ("(= a b c)", lambda a, b, c: a == b == c),
+        ("(distinct a b c)", lambda a, b, c: len({a, b, c}) == 3),
+        ("(=> (> a 0) (> b 0) (> c 0))", lambda a, b, c: not (a and b and not c)),
+    ],
+)
+def test_functions_of_two_arguments_take_more(solve, production, meaning):
+    rows = product(range(3), repeat=3)
+    pairs = [("{} {} {}".format(*row), str(meaning(*row)).lower()) for row in rows]
+    grammar = f"(synth-fun f ((a Int) (b Int) (c Int)) Bool ((B Bool ({production}))))"
+    assert production in solve(grammar + examples(*pairs)).definition
+
+
+def test_bars_around_a_symbol_change_nothing(solve):
+    grammar = "(synth-fun |f| ((|x| Int) (|a b| Int)) Int ((S Int (x |a b| (|+| |S| S)))))"
+    assert solve(grammar + examples(("1 10", 11), ("2 30", 32))).size == 3
+
+
+@pytest.mark.parametrize(
+    ("rules", "timeout", "status", "printed"),
+    [
+        ("(x 3)", 60, 0, "(\n(define-fun f ((x Int)) Int 3)\n)\n"),
+        ("(x 2)", 60, 1, "infeasible\n"),
+        ("(x (+ S S))", 0.05, 1, "fail\n"),
+    ],
+)
+def test_the_standard_answers(cli, rules, timeout, status, printed):
+    text = f"(synth-fun f ((x Int)) Int ((S Int {rules})))" + examples((2, 3))
+    screen = cli("solve", "-", "--standard", "--timeout", timeout, stdin=text, status=status)
+    assert screen.out == printed
+
+
+def endless(problem):
+    while True:  # it counts no work
+        pass
+    yield
+
+
+def test_the_timeout_ends_a_step_that_never_looks_at_the_clock(solve, monkeypatch):
+    monkeypatch.setattr(Strategy, "start", lambda _, problem: endless(problem))
+    assert solve(PLAIN + examples((9, 3)), timeout=0.05).stopped is Stopped.TIMEOUT
 
 
 def interrupted(problem):

@@ -7,6 +7,9 @@ from synth.sygus import parse_task, read_task
 
 TEXT = '(synth-fun f ((s String)) String ((S String)) ((S String (s "a" (str.++ S S)))))\n'
 TEST = "(synth-fun f ((n Int)) Bool)\n"
+TWICE = "(define-fun d ((a Int)) Int (* a a))"
+ECHO, QUOTED = "(define-fun d ((a String)) String (str.++ a a))", '"a"'
+CHAIN = "".join(f"(S{n} Int (S{n + 1}))" for n in range(300))
 
 
 def test_versions_1_and_2_give_the_same_task():
@@ -55,6 +58,11 @@ def doubling_helpers(count):
         (TEXT + '(constraint (= (f "a) 1))', 'line 2: this " is never closed'),
         ("(" * 1000, "nested more than 200 deep"),
         (doubling_helpers(60), "more than 20,000 nodes"),
+        (f"{TWICE}(define-fun g ((a Int)) Int {'(d ' * 40}a{')' * 40})", "more than 20,000 nodes"),
+        (f"{TWICE}(define-fun g () Int {'(d ' * 40}7{')' * 40})", "1000 digits|20,000 nodes"),
+        (f"{ECHO}(define-fun g () String {'(d ' * 40}{QUOTED}{')' * 40})", "1,000,000 characters"),
+        (f"(synth-fun f () Int ((S Int ({'1 ' * 10_001}))))", "limit of 10,000 productions"),
+        (f"(synth-fun f () Int ({CHAIN}(S300 Int (1))))", "S0 starts a chain .* limit of 200"),
         (TEXT + TEXT, "line 2: only one synth-fun"),
         (TEXT + "(constraint (= (f s) s))", r"line 2: the constraint \(= \(f s\) s\) is not an ex"),
         (TEST + "(constraint (or (f 1) (f 2)))", r"\(or \(f 1\) \(f 2\)\) is not an example"),
@@ -79,6 +87,7 @@ def doubling_helpers(count):
         ("(synth-fun f () (BitVec 8) ((S (BitVec 8) (((_ extract 7 0) S)))))", "_ extract 7 0"),
         ("(define-fun g ((a Int)) Int (g a))", "function g is not defined"),
     ],
+    ids=lambda text: text[:40],
 )
 def test_a_bad_file_is_refused_by_name(text, message):
     with pytest.raises(InputError, match=message):

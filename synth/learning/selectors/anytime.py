@@ -19,6 +19,7 @@ from synth.learning.settings import Selector
 from synth.learning.task import Task
 from synth.operators.roles import Role
 from synth.search.budget import SECOND, Budget, OutOfTimeError, Stopped
+from synth.search.deadline import enforced
 from synth.search.portfolio import candidates
 from synth.search.problem import Problem
 
@@ -67,15 +68,16 @@ class AnytimeSelector:
         ]
         stopped, self._is_final = Stopped.EXHAUSTED, work == float("inf")
         try:
-            for found in chain(known, candidates(list(self.problems))):
-                if found:
-                    self._consider(*found)
-                if self._shortest_fit < NEVER and self._is_proved():
-                    stopped = Stopped.SHORTEST
-                    break
-                if self.budget.work >= self._started + work or self._is_settled():
-                    stopped = Stopped.SETTLED
-                    break
+            with enforced(self.budget):
+                for found in chain(known, candidates(list(self.problems))):
+                    if found:
+                        self._consider(*found)
+                    if self._shortest_fit < NEVER and self._is_proved():
+                        stopped = Stopped.SHORTEST
+                        break
+                    if self.budget.work >= self._started + work or self._is_settled():
+                        stopped = Stopped.SETTLED
+                        break
         except OutOfTimeError:
             stopped = Stopped.TIMEOUT
         except KeyboardInterrupt:

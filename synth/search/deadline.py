@@ -1,0 +1,40 @@
+"""Ending a search in time even where one step, as on very long cells, outlasts the timeout."""
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from traceback import walk_stack
+from types import FrameType
+
+from synth.search.budget import Budget, OutOfTimeError
+
+TICK = 0.05  # seconds of computing between looks at the clock
+GRACE = 0.1  # seconds in which the search may still stop by itself
+
+
+@contextmanager
+def enforced(budget: Budget) -> Iterator[None]:
+    """Raise OutOfTimeError wherever the block is, as Ctrl-C would, soon after its time is up.
+
+    It takes a signal, so other threads and Windows rely on `Budget.spend` alone.
+    """
+
+    def look(_signal: int, frame: FrameType | None) -> None:
+        callers = (caller.f_code.co_filename for caller, _ in walk_stack(frame))
+        # A module whose import is cut short may never load again.
+        if budget.elapsed > budget.seconds + GRACE and not any("importlib" in c for c in callers):
+            raise OutOfTimeError
+
+    if threading.current_thread() is not threading.main_thread() or not hasattr(
+        signal, "SIGVTALRM"
+    ):
+        yield
+        return
+    handler = signal.signal(signal.SIGVTALRM, look)
+    timer = signal.setitimer(signal.ITIMER_VIRTUAL, TICK, TICK)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, *timer)
+        signal.signal(signal.SIGVTALRM, handler)
