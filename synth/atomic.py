@@ -19,7 +19,7 @@ _OPEN_STREAMS = ("/dev/stderr", "/dev/fd/", "/proc/self/fd/")
 def atomic_write(path: str | Path) -> Iterator[BinaryIO]:
     """Yield a binary file that replaces `path` only if the block ends without an error.
 
-    Permissions and symbolic links are kept. Standard output (`-`), pipes and devices cannot be
+    Its owner, permissions and links are kept. Standard output (`-`), pipes and devices cannot be
     replaced, so they are written directly. An OSError becomes an InputError, except
     BrokenPipeError: a reader that has seen enough is not bad input.
     """
@@ -82,11 +82,36 @@ def _replacement(target: Path) -> Iterator[BinaryIO]:
     temporary = target.with_name(f".synth-{os.urandom(6).hex()}.tmp")
     try:
         with temporary.open("xb") as file:
-            if target.exists():
-                temporary.chmod(stat.S_IMODE(target.stat().st_mode))
+            can_replace = not target.exists() or _take_after(temporary, target)
             yield file
             file.flush()
             os.fsync(file.fileno())
-        temporary.replace(target)
+        if can_replace:
+            temporary.replace(target)
+        else:
+            _overwrite(target, temporary.rename(temporary.with_suffix(target.suffix or ".new")))
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def _take_after(new: Path, old: Path) -> bool:
+    """Give `new` the permissions and owner of `old`. False if only root could give it away."""
+    wanted, own = old.stat(), new.stat()
+    new.chmod(stat.S_IMODE(wanted.st_mode))
+    if (own.st_uid, own.st_gid) != (wanted.st_uid, wanted.st_gid):
+        try:
+            os.chown(new, wanted.st_uid, wanted.st_gid)
+        except OSError:
+            return False
+    return True
+
+
+def _overwrite(target: Path, complete: Path) -> None:
+    """Copy into another user's file, which keeps its owner. If that fails, `complete` stays."""
+    import shutil
+
+    try:
+        shutil.copyfile(complete, target)
+    except OSError as error:
+        raise OSError(error.errno, f"{error.strerror}; its contents are in {complete}") from error
+    complete.unlink()

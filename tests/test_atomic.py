@@ -31,6 +31,21 @@ def test_links_and_permissions_are_kept(old):
     assert (old.read_bytes(), old.stat().st_mode & 0o777) == (b"new", 0o640)
 
 
+@pytest.mark.skipif(os.getuid() != 0, reason="only root can set up another user's file")
+@pytest.mark.parametrize("may_give_away", [True, False])
+def test_the_owner_is_kept(old, monkeypatch, may_give_away):
+    def refuse(*_):
+        raise PermissionError
+
+    os.chown(old, 1234, 5678)
+    if not may_give_away:
+        monkeypatch.setattr(os, "chown", refuse)
+    with atomic_write(old) as file:
+        file.write(b"new")
+    assert (old.read_bytes(), old.stat().st_uid, old.stat().st_gid) == (b"new", 1234, 5678)
+    assert list(old.parent.iterdir()) == [old]
+
+
 @pytest.mark.parametrize("name", ["-", "/dev/stdout"])
 def test_standard_output(name, capfd):
     with atomic_write(name) as file:

@@ -2,13 +2,9 @@
 
 import io
 import os
+import signal
 import sys
-from importlib import import_module
-from typing import Annotated
 
-import typer
-
-import synth
 from synth.errors import InputError, NoProgramError
 
 COMMANDS = (
@@ -24,21 +20,11 @@ COMMANDS = (
     "grammars",
 )
 NO_PROGRAM, BAD_INPUT, INTERRUPTED = 1, 2, 130
+SIGNALLED = 128  # plus the signal's number, as shells report it
 
 
-def build_app(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
-    """Each command is the function of its name, in the module of its name."""
-    app = typer.Typer(
-        add_completion=False,
-        no_args_is_help=True,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-    )
-    app.callback()(_synth)
-    for name in commands:
-        module = import_module(f"synth.cli.{name}")
-        app.command(name)(getattr(module, name, None) or getattr(module, f"{name}_"))
-    return app
+class _Terminated(BaseException):
+    """Unwinds the command on a request to end it, so that its temporary files are removed."""
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -49,6 +35,9 @@ def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     asked = tuple(name for name in arguments[:1] if name in COMMANDS)
     try:
+        from synth.cli.app import build_app  # here, so that Ctrl-C while it loads is quiet too
+
+        _unwind_on_termination()
         build_app(asked or COMMANDS)(arguments, prog_name="synth")
     except NoProgramError as error:
         print(error, file=sys.stderr)
@@ -58,19 +47,16 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(BAD_INPUT)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
+    except _Terminated as request:
+        sys.exit(SIGNALLED + request.args[0])
     except BrokenPipeError:  # the reader has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _print_version(asked: bool) -> None:
-    if asked:
-        print(f"synth {synth.__version__}")
-        raise typer.Exit
+def _unwind_on_termination() -> None:
+    def unwind(number: int, _frame: object) -> None:
+        raise _Terminated(number)
 
-
-def _synth(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
-) -> None:
-    """Learn a program from examples, with an error bound that is true."""
+    for number in signal.Signals:
+        if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, unwind)

@@ -46,8 +46,10 @@ def load_model(path: str | Path, functions: Functions | None = None) -> Learned:
         data = json.loads(Path(path).read_bytes())
     except OSError as error:
         raise InputError(f"cannot read the model {path}: {error.strerror}") from None
-    except (ValueError, RecursionError) as error:
+    except json.JSONDecodeError as error:
         raise InputError(f"{path} is not a synth model: it is not JSON ({error})") from None
+    except (ValueError, RecursionError):  # not text, or with a number or nesting that no model has
+        raise InputError(f"{path} is not a synth model") from None
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise InputError(f"{path} is not a synth model")
     try:
@@ -57,7 +59,8 @@ def load_model(path: str | Path, functions: Functions | None = None) -> Learned:
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     except Exception as error:  # whatever an edited or truncated file provokes
-        raise InputError(f"{path} is a damaged model: {type(error).__name__}: {error}") from None
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else "a part is malformed"
+        raise InputError(f"{path} is a damaged model: {cause}. Learn it again") from None
 
 
 def model_to_json(learned: Learned) -> dict[str, Any]:
