@@ -118,17 +118,19 @@ class _Sources:
 
     def check_size(self) -> None:
         """Refuse what lark would never finish with: circular imports, and sheer size."""
-        definitions, chains = Definitions(), [(self.top,)]
-        for *importers, path in chains:
+        definitions = Definitions()
+        chains: list[tuple[Path, ...]] = [(self.top,)]
+        for chain in chains:
+            importers, path = chain[:-1], chain[-1]
             if any(map(path.samefile, importers)):
-                circle = " -> ".join(file.name for file in (*importers, path))
+                circle = " -> ".join(file.name for file in chain)
                 raise InputError(f"{self.top}: a grammar may not import itself ({circle})")
             if len(chains) > MOST_IMPORTS:
                 raise InputError(f"{self.top}: over the limit of {MOST_IMPORTS} imported files")
-            statements = _parse_grammar(_text_of(path), str(path))
+            statements = _parse_grammar(_text_of(path), str(path))  # type: ignore[no-untyped-call]
             with _naming(path):
                 definitions.add(statements)
-            chains += [(*importers, path, file) for file in self._imports(path, statements)]
+            chains += [(*chain, file) for file in self._imports(path, statements)]
         with _naming(self.top):
             definitions.check()
 
