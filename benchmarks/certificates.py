@@ -29,7 +29,7 @@ from tasks import FAMILIES, draw_rows
 
 import synth
 from synth.api.grammar import dsl_of
-from synth.datasets.python_values import python_dataset
+from synth.datasets.python_values import python_datasets
 from synth.learning import learner
 from synth.learning.certification import shares
 from synth.learning.certification.audit import Audit
@@ -114,7 +114,7 @@ def audit_run(table: Table, random: Random, timeout: float) -> tuple[float | Non
     *_, target = table[0]
     typed = set(random.sample(range(len(table)), 2))
     shown = [row if n in typed else row | {target: ""} for n, row in enumerate(table)]
-    dataset, _ = python_dataset(shown, None, (), None)
+    (dataset,), _ = python_datasets(shown, (), (), None, add=False)
     settings = Settings(sample=Sample.TYPED, timeout=timeout, jobs=1)
     learned = Learned.of(learner.learn(dataset, dsl_of("auto", None), settings))
     audit = Audit(learned, dataset, EPSILON, DELTA, seed=random.randrange(1000))

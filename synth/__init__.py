@@ -10,17 +10,31 @@ from synth.errors import InputError, NoProgramError, SynthError, SynthWarning
 
 if TYPE_CHECKING:
     from synth import bounds
-    from synth.api import Certificate, Grammar, Model, Program, learn, load, operator
+    from synth.api import (
+        Audit,
+        Certificate,
+        Grammar,
+        Model,
+        Program,
+        Session,
+        Table,
+        learn,
+        load,
+        operator,
+    )
 
 __all__ = [
+    "Audit",
     "Certificate",
     "Grammar",
     "InputError",
     "Model",
     "NoProgramError",
     "Program",
+    "Session",
     "SynthError",
     "SynthWarning",
+    "Table",
     "bounds",
     "learn",
     "load",

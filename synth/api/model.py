@@ -2,11 +2,15 @@
 
 import html
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from typing import Any
 
+from synth.api.filling import apply_model, columns_read, inputs_picker
 from synth.api.grammar import Operators, functions_of
-from synth.datasets.from_tables import row_picker
+from synth.api.results import Filled, Report
+from synth.api.table import File, is_file, opened
+from synth.datasets.from_tables import model_dataset
 from synth.datasets.python_values import (
     from_cell,
     input_values,
@@ -16,53 +20,86 @@ from synth.datasets.python_values import (
     series_dtype,
     to_cell,
 )
+from synth.errors import InputError
 from synth.language.types import Row
 from synth.learning.certification.certificate import Certificate
 from synth.learning.doubt.verdicts import Status, Verdict
+from synth.learning.hypothesis import agrees
 from synth.learning.learned import Learned
+from synth.learning.outputs.reviewing import row_verdict
+from synth.learning.outputs.sharing import whole_row_certificate
+from synth.learning.settings import check_probability
 from synth.operators.user import Functions
-from synth.reports.report import report_lines, report_text, rule_heading
+from synth.reports.outputs import (
+    outputs_heading,
+    outputs_lines,
+    outputs_program,
+    outputs_summary,
+    outputs_text,
+)
+from synth.reports.report import aligned, rule_text
 from synth.storage.models import load_model, model_from_json, model_to_json, save_model
-from synth.tables import ReadOptions, open_table
+from synth.tables.layout import name_key
+
+Inputs = Sequence[Row | None]
+"""A row for each output; None where a value that it reads is missing, as it was in no example."""
 
 _MISSING = Verdict(None, Status.FAILED, "a value that the rule reads is missing")
 
 
 class Model:
-    """A program with its certificate. Get one from `synth.learn` or `synth.load`.
+    """A program for each target, with a certificate. Get one from `synth.learn` or `synth.load`.
 
     Predictions have the Python type that the labels had, and are None where the program fails or
-    an input that it reads is missing.
+    an input that it reads is missing. With several targets, each is a dict by target.
     """
 
-    def __init__(self, learned: Learned) -> None:
-        self._learned = learned
-        self._reads_lists = learned.evidence.has_lists
+    def __init__(self, *outputs: Learned) -> None:
+        self._outputs = outputs
+        self._reads_lists = any(learned.evidence.has_lists for learned in outputs)
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        return tuple(learned.target for learned in self._outputs)
+
+    def __getitem__(self, target: str) -> "Model":
+        """The model of one target."""
+        return Model(dict(zip(self.targets, self._outputs, strict=True))[target])
 
     @property
     def program(self) -> str:
-        return self._learned.hypothesis.text
+        return outputs_program(self._outputs)
+
+    @property
+    def rule(self) -> str:
+        """As the report shows it: `target = …`, on a line for each."""
+        return "\n".join(rule_text(learned.target, learned.hypothesis) for learned in self._outputs)
 
     @property
     def certificate(self) -> Certificate:
-        return self._learned.certificate
+        """With several targets, it bounds the share of rows that have any wrong cell."""
+        return whole_row_certificate([learned.certificate for learned in self._outputs])
 
     @property
     def summary(self) -> dict[str, Any]:
         """The figures that `synth learn --json` prints."""
-        return self._learned.summary
+        return outputs_summary(self._outputs, [learned.summary for learned in self._outputs])
 
     def __call__(self, /, *values: Any, **cells: Any) -> Any:
         """The output for one row: its inputs in order, by name, or as one dict or Series."""
-        return self._output(self._row(cells or (values[0] if len(values) == 1 else values)))
+        return self._prediction(self._inputs(cells or (values[0] if len(values) == 1 else values)))
 
     def predict(self, rows: Any, **reading: Any) -> Any:
-        """A list for a path or for dicts, tuples or values; a Series for a DataFrame or Series.
+        """A list for a file or for dicts, tuples or values; for pandas, a Series or a DataFrame.
 
         `reading` holds `synth.learn`'s options for files, such as `encoding`.
         """
-        outputs = [self._output(row) for row in self._rows(rows, reading)]
-        return _like(rows, outputs, self._learned.target)
+        found = list(map(self._prediction, self._rows(rows, reading)))
+        if len(self._outputs) == 1 or not _is_pandas(rows):
+            return _like(rows, found, self.targets[0])
+        import pandas as pd
+
+        return pd.concat([_like(rows, [row[t] for row in found], t) for t in self.targets], axis=1)
 
     def status(self, rows: Any, **reading: Any) -> Any:
         """As `predict`, giving `sure`, `ambiguous`, `unfamiliar` or `failed` for each row."""
@@ -72,8 +109,55 @@ class Model:
         """As `predict`, giving the reason that each row is in doubt; empty where it is sure."""
         return _like(rows, [str(v.reason) for v in self._verdicts(rows, reading)], "why")
 
+    def agrees(self, output: str | None, label: str) -> bool:
+        """Whether an output counts as right: it is the label, or within the tolerance of it."""
+        return agrees(output, label, self._outputs[0].settings.tolerance)
+
+    def fill(
+        self,
+        file: File,
+        destination: str | os.PathLike[str],
+        *,
+        status: bool = False,
+        why: bool = False,
+        rename: Mapping[str, str] | None = None,
+    ) -> Filled:
+        """Write the file with the targets added or their blanks filled, as `synth apply` does.
+
+        `rename` gives this file's name for any of the model's columns.
+        """
+        table = copy(opened(file, {}))
+        table.rename(_checked_renames(rename or {}, (*self._outputs[0].columns, *self.targets)))
+        path = os.fspath(destination)
+        return apply_model(table, path, self._outputs, status=status or why, why=why)
+
+    def check(
+        self,
+        file: File,
+        *,
+        max_error: float | None = None,
+        fresh: bool = False,
+        delta: float = 0.05,
+        empty: str | None = None,
+    ) -> Report:
+        """Score the model on a file's labelled rows, as `synth check` does."""
+        from synth.learning.certification.checking import check
+        from synth.reports.checks import check_report
+
+        check_probability("delta", delta)
+        if max_error is not None and not 0 <= max_error <= 1:
+            raise InputError(f"--max-error must be from 0 to 1, not {max_error:g}")
+        table, checks, share = opened(file, {}), {}, delta / len(self._outputs)
+        for learned in self._outputs:
+            output = table.index(learned.target)
+            rows = model_dataset(table, learned, learned.hypothesis.columns, output, empty)
+            is_whole = None not in map(table.find, learned.columns)
+            checks[learned.target] = check(learned, rows, share, whole_rows=is_whole, fresh=fresh)
+        lines, summary = check_report(checks, delta, learned.settings.tolerance, max_error)
+        return Report(aligned(lines), summary)
+
     def save(self, path: str | os.PathLike[str]) -> None:
-        save_model(self._learned, os.fspath(path))
+        save_model(self._outputs, os.fspath(path))
 
     def export(
         self,
@@ -89,55 +173,80 @@ class Model:
         """
         from synth.export import export
 
-        return export(self._learned, to, dialect, table, column)
+        if len(self._outputs) > 1:
+            raise InputError(f"export one target at a time: {', '.join(self.targets)}")
+        return export(self._outputs[0], to, dialect, table, column)
 
     def __str__(self) -> str:
-        return report_text(self._learned)
+        return outputs_text(self._outputs)
 
     def __repr__(self) -> str:
-        return f"<synth.Model {self._learned.target} = {self.program}>"
+        rules = (f"{learned.target} = {learned.hypothesis.text}" for learned in self._outputs)
+        return f"<synth.Model {'; '.join(rules)}>"
 
     def _repr_html_(self) -> str:
         cell = '<td style="text-align: left">{}</td>'.format
-        lines = report_lines(self._learned)
+        lines = outputs_lines(self._outputs)
         rows = "".join(f"<tr><th>{name}</th>{cell(html.escape(text))}</tr>" for name, text in lines)
-        formula = html.escape(rule_heading(self._learned))
+        formula = html.escape(outputs_heading(self._outputs))
         return f"<pre>{formula}</pre><table>{rows}</table>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restored, (model_to_json(self._learned), self._learned.dsl.functions)
+        return _restored, (model_to_json(self._outputs), self._outputs[0].dsl.functions)
 
-    def _row(self, item: Any) -> Row | None:
-        """None where a value that the program reads is missing, as it was in no example."""
-        learned, needed = self._learned, self._learned.hypothesis.columns
-        values = input_values(item, learned.columns, needed, reads_lists=self._reads_lists)
-        gaps = (name for name, v in zip(learned.columns, values, strict=True) if is_missing(v))
-        if any(name in needed and name not in learned.gappy_columns for name in gaps):
-            return None
-        return tuple(map(to_cell, values))
+    def _inputs(self, item: Any) -> Inputs:
+        first = self._outputs[0]
+        needed = columns_read(self._outputs)
+        values = input_values(item, first.columns, needed, reads_lists=self._reads_lists)
+        row = tuple(map(to_cell, values))
+        gaps = {name for name, v in zip(first.columns, values, strict=True) if is_missing(v)}
+        return [
+            None if gaps.intersection(o.hypothesis.columns).difference(o.gappy_columns) else row
+            for o in self._outputs
+        ]
 
-    def _output(self, row: Row | None) -> Any:
-        cell = None if row is None else self._learned.hypothesis.predict(row)
-        return from_cell(cell, self._learned.output_type)
+    def _prediction(self, inputs: Inputs) -> Any:
+        values = [
+            from_cell(None if row is None else o.hypothesis.predict(row), o.output_type)
+            for o, row in zip(self._outputs, inputs, strict=True)
+        ]
+        return dict(zip(self.targets, values, strict=True)) if len(values) > 1 else values[0]
 
-    def _rows(self, data: Any, reading: Mapping[str, Any]) -> Iterator[Row | None]:
-        if not isinstance(data, str | os.PathLike):
-            return map(self._row, python_rows(data))
-        table = open_table(os.fspath(data), ReadOptions(**reading))
-        pick = row_picker(table, self._learned.columns, self._learned.hypothesis.columns)
-        return (pick(cells) for _, cells in table.rows())
+    def _rows(self, data: Any, reading: Mapping[str, Any]) -> Iterator[Inputs]:
+        if not is_file(data):
+            return map(self._inputs, python_rows(data))
+        table = opened(data, reading)
+        pick = inputs_picker(table, self._outputs)
+        return ([pick(cells)] * len(self._outputs) for _, cells in table.rows())
 
     def _verdicts(self, data: Any, reading: Mapping[str, Any]) -> list[Verdict]:
-        rows = list(self._rows(data, reading))
-        distinct = [row for row in dict.fromkeys(rows) if row is not None]
-        verdicts = self._learned.judge(distinct).verdicts(distinct)
-        found: dict[Row | None, Verdict] = dict(zip(distinct, verdicts, strict=True))
-        return [found.get(row, _MISSING) for row in rows]
+        columns = map(_judged, self._outputs, zip(*self._rows(data, reading), strict=True))
+        targets = self.targets
+        return [row_verdict(targets, cells) or _MISSING for cells in zip(*columns, strict=True)]
+
+
+def _judged(learned: Learned, rows: Sequence[Row | None]) -> list[Verdict]:
+    distinct = [row for row in dict.fromkeys(rows) if row is not None]
+    verdicts = learned.judge(distinct).verdicts(distinct)
+    found: dict[Row | None, Verdict] = dict(zip(distinct, verdicts, strict=True))
+    return [found.get(row, _MISSING) for row in rows]
+
+
+def _checked_renames(renames: Mapping[str, str], columns: Sequence[str]) -> Mapping[str, str]:
+    for old in renames:
+        if name_key(old) not in map(name_key, columns):
+            known = ", ".join(map(repr, columns))
+            raise InputError(f"--rename: the model has no column {old!r}; its columns are {known}")
+    return renames
+
+
+def _is_pandas(data: Any) -> bool:
+    return is_frame(data) or hasattr(data, "to_frame")
 
 
 def _like(data: Any, answers: list[Any], name: str) -> Any:
     """A Series for pandas, and otherwise the list."""
-    if not (is_frame(data) or hasattr(data, "to_frame")):
+    if not _is_pandas(data):
         return answers
     import pandas as pd
 
@@ -146,8 +255,8 @@ def _like(data: Any, answers: list[Any], name: str) -> Any:
 
 def load(path: str | os.PathLike[str], operators: Operators = None) -> Model:
     """Open a saved model. It holds no code, so give any operators of your own again."""
-    return Model(load_model(os.fspath(path), functions_of(operators)))
+    return Model(*load_model(os.fspath(path), functions_of(operators)))
 
 
 def _restored(data: dict[str, Any], functions: Functions) -> Model:
-    return Model(model_from_json(data, functions))
+    return Model(*model_from_json(data, functions))

@@ -1,6 +1,6 @@
-"""One run of the learner on a user's table, as `synth.learn` and `synth learn` both make it."""
+"""Learning one output of a user's table, which synth may have filled before."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
@@ -9,13 +9,12 @@ from synth.errors import InputError, NoProgramError
 from synth.learning.certification.certificate import Certificate
 from synth.learning.diagnosis.cautions import cautions
 from synth.learning.diagnosis.mix_ups import likelier_target, unmeant_examples
-from synth.learning.doubt.review import Review, review
-from synth.learning.examples import KEPT_LABELLED, Dataset, Example, Survey
-from synth.learning.fills import Learn, rearranged, sort_fills
+from synth.learning.examples import KEPT_LABELLED, Dataset, Example
+from synth.learning.fills import Fills, Learn, rearranged, sort_fills
 from synth.learning.learned import Learned
 from synth.learning.result import Result
 from synth.learning.settings import Sample, Settings
-from synth.wording import counted, lines_text
+from synth.wording import counted, lines_text, name_text
 
 _CORRECTED = "corrections are not a random sample. `synth audit` gives one"
 _MAYBE_CORRECTED = (
@@ -28,34 +27,66 @@ _HOW_TO_SAY = (
 )
 
 
+def runs_on(
+    tables: Sequence[Dataset],
+    learn: Learn,
+    settings: Settings,
+    warn: Callable[[str], None],
+    filled_by: Sequence[Learned],
+    *,
+    refill: bool,
+    has_target: bool,
+) -> list["Run"]:
+    """One for each output. A row with a corrected cell is an example of them all."""
+    if filled_by and refill:
+        raise InputError("give --filled-by or --refill, not both")
+    if (filled_by or refill) and not any(table.marked for table in tables):
+        option = "--refill" if refill else "--filled-by"
+        raise InputError(f"{option} needs a column that --status wrote; {tables[0].name} has none")
+    warnings = [] if has_target else list(likelier_target(tables[0]))
+    for message in warnings:  # before the search, which may find nothing
+        warn(message)
+    by_target = {learned.target: learned for learned in filled_by}
+    models = [by_target.get(table.target) for table in tables]
+    if len(tables) == len(filled_by) == 1:  # the column may have been renamed
+        models = list(filled_by)
+    each = replace(settings, timeout=settings.timeout / len(tables))
+    found = [
+        sort_fills(table, learn, each, model, refill=refill)
+        for table, model in zip(tables, models, strict=True)
+    ]
+    corrected = {line for fills in found for line in fills.corrections}
+    return [
+        Run(table, _confirming(corrected, table, fills), model, learn, warn, warnings)
+        for table, fills, model in zip(tables, found, models, strict=True)
+    ]
+
+
+def _confirming(lines: set[int], table: Dataset, fills: Fills) -> Fills:
+    if lines <= fills.corrections.keys():
+        return fills
+    beside = {cell.line: cell.label for cell in table.marked_cells() if cell.line in lines}
+    untouched = max(fills.untouched - len(beside.keys() - fills.corrections.keys()), 0)
+    return replace(fills, corrections=beside | fills.corrections, untouched=untouched)
+
+
 class Run:
     """`dataset` is the table with its corrections as labels, and synth's own fills blank.
 
-    Each warning goes to `warn` as it arises, and into the model's summary.
+    Each warning goes to `warn` as it arises, and into the model's summary after those `given`.
     """
 
     def __init__(
         self,
         table: Dataset,
+        fills: Fills,
+        filled_by: Learned | None,
         learn: Learn,
-        settings: Settings,
         warn: Callable[[str], None],
-        filled_by: Learned | None = None,
-        *,
-        refill: bool = False,
-        has_target: bool = False,
+        given: list[str],
     ) -> None:
-        if filled_by and refill:
-            raise InputError("give --filled-by or --refill, not both")
-        if (filled_by or refill) and not table.marked:
-            option = "--refill" if refill else "--filled-by"
-            raise InputError(f"{option} needs a column that --status wrote; {table.name} has none")
-        self.table, self._learn, self._settings = table, learn, settings
-        self._filled_by, self._warn = filled_by, warn
-        self._warnings = [] if has_target else list(likelier_target(table))
-        for message in self._warnings:  # before the search, which may find nothing
-            warn(message)
-        self.fills = sort_fills(table, learn, settings, filled_by, refill=refill)
+        self.table, self.target, self.fills = table, table.target, fills
+        self._filled_by, self._learn, self._warn, self._warnings = filled_by, learn, warn, given
         self.dataset = table.with_labels(self.fills.corrections)
         if filled_by:
             self.dataset = _with_examples_of(filled_by, self.dataset)
@@ -71,11 +102,11 @@ class Run:
         if self.fills.undecided:
             raise InputError(f"{self._undecided()}. {_HOW_TO_SAY}")
 
-    def search(self, examples: Dataset) -> Result:
+    def search(self, examples: Dataset, settings: Settings) -> Result:
         """Learn from `dataset`, or from it with further answers."""
         if not self.table.marked:
-            return self._learn(examples, self._settings)
-        result, settings = self._search_again(examples), self._settings
+            return self._learn(examples, settings)
+        result = self._search_again(examples, settings)
         is_vouched_for = settings.sample is Sample.RANDOM and self.dataset is self.table
         if result.certificate.error_bound is None or is_vouched_for:
             return result
@@ -84,9 +115,9 @@ class Run:
             result, certificate=Certificate(None, settings.epsilon, settings.delta, reason)
         )
 
-    def _search_again(self, examples: Dataset) -> Result:
+    def _search_again(self, examples: Dataset, settings: Settings) -> Result:
         """Corrections are fitted exactly, unless the other examples are noisy."""
-        replay, settings = self.fills.replay, self._settings
+        replay = self.fills.replay
         if replay and examples is self.table and not self.fills.later_lines:
             return replay
         if settings.sample is None and replay:
@@ -103,6 +134,7 @@ class Run:
         """The model, with the warnings and the account of a filled table among its figures."""
         learned = Learned.of(result, output_type)
         warnings = [*self._fill_warnings(result), *cautions(result), *unmeant_examples(result)]
+        warnings = list(map(self._about_target, warnings))
         for message in warnings:
             self._warn(message)
         figures = learned.figures | {"warnings": self._warnings + warnings}
@@ -120,7 +152,10 @@ class Run:
         text = f"{counted(len(corrections), 'cell')} taken as corrected"
         text += f" ({lines_text(corrections)})" if corrections else ""
         others = self.fills.untouched + self.fills.undecided
-        return f"{text}; {others:,} filled by synth, and not learned from"
+        return self._about_target(f"{text}; {others:,} filled by synth, and not learned from")
+
+    def _about_target(self, text: str) -> str:
+        return f"{name_text(self.target)}: {text}" if self.table.is_one_of_several else text
 
     def _undecided(self) -> str:
         source = "the model given" if self._filled_by else "learning from its rows without a status"
@@ -143,19 +178,11 @@ class Run:
         if result.misses and fills.corrections:
             corrected = (Example(*c[:3]) for c in self.table.marked_cells())
             missed = result.hypothesis.missed(
-                (e for e in corrected if e.line in fills.corrections), self._settings.tolerance
+                (e for e in corrected if e.line in fills.corrections), result.settings.tolerance
             )
             if missed:
                 lines = lines_text([example.line for example in missed])
                 yield f"the program does not give your correction on {lines}, which stays as typed"
-
-
-def review_of(learned: Learned, dataset: Dataset, table: Survey) -> Review:
-    """The verdicts on the blank rows, without filling them."""
-    if not table.blank:
-        return review(learned.judge(), ())
-    judge = learned.judge(row for _, row, _ in dataset.records())
-    return review(judge, dataset.records_except(table.not_data))
 
 
 def _with_examples_of(model: Learned, dataset: Dataset) -> Dataset:

@@ -4,12 +4,11 @@ from typing import Annotated
 
 from typer import Option
 
+from synth.api import Table, load
 from synth.atomic import check_outputs
 from synth.cli import options as o
-from synth.cli.filling import apply_model
-from synth.operators.user import read_functions
-from synth.storage.models import load_model
-from synth.tables import ReadOptions, open_table
+from synth.cli.screen import progress, tell_of
+from synth.errors import InputError
 
 
 def apply(
@@ -18,6 +17,10 @@ def apply(
     output: Annotated[str, Option("--output", "-o", metavar="OUT", help="May be FILE.")] = "-",
     status: o.Status = False,
     why: o.Why = False,
+    rename: Annotated[
+        list[str] | None,
+        Option(metavar="OLD=NEW", help="The model's column OLD is called NEW here; may repeat."),
+    ] = None,
     operators: o.Operators = None,
     encoding: o.Encoding = None,
     delimiter: o.Delimiter = None,
@@ -26,8 +29,18 @@ def apply(
     decimal: o.DecimalMark = None,
     skip: o.Skip = None,
 ) -> None:
-    """Write FILE with the model's column added, or its blanks filled."""
+    """Write FILE with the model's columns added, or their blanks filled."""
     check_outputs(file, {}, {"-o": output}, {"the model": model, "the operators": operators})
-    learned = load_model(model, read_functions(operators) if operators else None)
-    table = open_table(file, ReadOptions(encoding, delimiter, header, sheet, decimal, skip))
-    apply_model(table, output, learned, status=status or why, why=why)
+    renames = dict(map(_old_and_new, rename or ()))
+    loaded = load(model, operators)
+    table = Table(file, encoding, delimiter, header, sheet, decimal, skip)
+    with progress("Filling"):
+        filled = loaded.fill(table, output, status=status, why=why, rename=renames)
+    tell_of(filled)
+
+
+def _old_and_new(rename: str) -> tuple[str, str]:
+    old, _, new = rename.partition("=")
+    if not (old.strip() and new.strip()):
+        raise InputError(f"--rename takes OLD=NEW, not {rename!r}")
+    return old, new

@@ -1,58 +1,38 @@
 """`learn --ask`: label the most telling row, learn again, and go on until no row is in doubt."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
-from synth.api.run import review_of
+from synth.api import Model, Session
+from synth.api.results import Question
 from synth.cli.prompts import HOW_TO_ANSWER, ask_output, cells_text, say
 from synth.errors import NoProgramError
-from synth.language.types import Row
-from synth.learning.doubt.review import Question
-from synth.learning.examples import Dataset
-from synth.learning.hypothesis import agrees
-from synth.learning.learned import Learned
-from synth.learning.result import Result
-from synth.reports.report import rule_text
-from synth.wording import cell_text
+from synth.wording import cell_text, name_text
 
 
-class Answers(NamedTuple):
-    typed: dict[int, str]  # the cell to write on each line that was asked about
-    repeats: dict[Row, str]  # the output for other rows with the same inputs
-
-
-def learn_by_asking(
-    dataset: Dataset, learn: Callable[[Dataset], Result], answers: dict[int, str], empty: str | None
-) -> Result:
-    """`answers` gains the label given for each line."""
-    result = learn(dataset)
+def ask_and_learn(session: Session, learn: Callable[[], Model], empty: str | None) -> None:
+    """The session has learned once already."""
     say(HOW_TO_ANSWER)
-    while question := _next_question(result, dataset.with_labels(answers)):
-        shown = question.verdict.output
-        say(f"\n{rule_text(dataset.target, result.hypothesis)}")
-        say(f"line {question.line}: {cells_text(dataset.columns, question.row)}")
-        say(f"  {question.verdict.status}: {question.verdict.reason}")
-        if others := [cell_text(output) for output in question.outputs if output != shown]:
-            say(f"  close rivals give {', '.join(others)}")
+    while question := session.review().question:
+        _show(question, session.model)
         try:
-            answers[question.line] = answer = ask_output(dataset.target, shown, empty)
-            is_predicted = agrees(shown, answer, result.settings.tolerance)
-            say("  as the rule predicted" if is_predicted else "  not what the rule gave")
-            result = learn(dataset.with_labels(answers))
+            for target, shown in question.blanks.items():
+                answer = ask_output(target, shown, empty)
+                session.label(question.line, answer, target)
+                is_predicted = session.model.agrees(shown, answer)
+                say("  as the rule predicted" if is_predicted else "  not what the rule gave")
+            learn()
         except (EOFError, KeyboardInterrupt):
             break
         except NoProgramError as error:
             say(f"{error}\nKeeping the previous program; your answers are filled in as typed.")
             break
     say("")
-    return result
 
 
-def _next_question(result: Result, dataset: Dataset) -> Question | None:
-    return review_of(Learned.of(result), dataset, result.survey).question
-
-
-def answers_to_write(dataset: Dataset, answers: dict[int, str], empty: str | None) -> Answers:
-    records = dataset.records() if answers else ()
-    repeats = {row: answers[line] for line, row, _ in records if line in answers}
-    return Answers({line: label or empty or "" for line, label in answers.items()}, repeats)
+def _show(question: Question, model: Model) -> None:
+    column = f"{name_text(question.target)} is " * (len(model.targets) > 1)
+    say(f"\n{model.rule}")
+    say(f"line {question.line}: {cells_text(question.inputs)}")
+    say(f"  {column}{question.cell.status}: {question.cell.reason}")
+    if question.alternatives:
+        say(f"  close rivals give {', '.join(map(cell_text, question.alternatives))}")

@@ -1,24 +1,18 @@
 """`synth audit`."""
 
 import json
-from contextlib import ExitStack, suppress
+from contextlib import suppress
+from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Option
 
+from synth.api import Audit, Table, load
 from synth.cli import options as o
 from synth.cli.prompts import HOW_TO_ANSWER, ask_output, cells_text, refuse_standard_input, say
 from synth.cli.screen import progress
-from synth.datasets.from_tables import model_dataset
-from synth.language.types import Row
-from synth.learning.certification.audit import Audit
-from synth.learning.settings import check_probability
-from synth.operators.user import read_functions
-from synth.reports.report import report_text
-from synth.storage.models import load_model, save_model
-from synth.tables import ReadOptions, open_table
-from synth.wording import counted, escaped
+from synth.wording import escaped
 
 _FROM_MODEL = "[default: the model's]"
 
@@ -47,49 +41,27 @@ def audit(
     Exit 1 while the error is not certified.
     """
     refuse_standard_input(file)
-    learned = load_model(model, read_functions(operators) if operators else None)
-    last = learned.audit or learned.certificate.to_json()
-    epsilon = last["epsilon"] if epsilon is None else epsilon
-    delta = last["delta"] if delta is None else delta
-    check_probability("epsilon", epsilon)
-    check_probability("delta", delta)
-    table = open_table(file, ReadOptions(encoding, delimiter, header, sheet, decimal, skip))
-    # Learning again may bring in any column that was on offer.
-    needed = learned.columns if learned.typed_examples else learned.hypothesis.columns
-    check = Audit(learned, model_dataset(table, learned, needed, None, None), epsilon, delta, seed)
-    shown_programs: list[str] = []
-    between_questions = ExitStack()
-
-    def ask(line: int, row: Row) -> str:
-        between_questions.close()
-        save_model(check.learned, model)
-        hypothesis = check.learned.hypothesis
-        if hypothesis.text not in shown_programs[-1:]:
-            say(f"\nLearned again: {escaped(hypothesis.text)}" if shown_programs else HOW_TO_ANSWER)
-            shown_programs.append(hypothesis.text)
-        say(f"({check.needed} to go) line {line}: {cells_text(learned.columns, row)}")
-        answer = ask_output(learned.target, hypothesis.predict(row), empty)
-        between_questions.enter_context(progress("Learning again"))
-        return answer
-
-    with suppress(EOFError, KeyboardInterrupt), between_questions:
-        check.run(ask)
-    save_model(check.learned, model)
-    _report(check, as_json)
-    certificate = check.learned.certificate
-    is_audited = any(claim.method == "audit" for claim in certificate.claims)
-    is_certified = check.next_row() is None and is_audited and certificate.certified
-    raise typer.Exit(0 if is_certified else 1)
+    loaded = load(model, operators)
+    table = Table(file, encoding, delimiter, header, sheet, decimal, skip)
+    check = Audit(loaded, table, epsilon=epsilon, delta=delta, seed=seed)
+    with suppress(EOFError, KeyboardInterrupt):
+        _ask(check, model, empty)
+    check.model.save(model)
+    report = check.report()
+    print(json.dumps(report.summary) if as_json else report)
+    raise typer.Exit(0 if check.certified else 1)
 
 
-def _report(check: Audit, as_json: bool) -> None:
-    labels, attempt = len(check.progress.labels), check.progress.attempt
-    to_go = check.needed if check.next_row() else 0
-    if as_json:
-        figures = {"labels": labels, "attempt": attempt, "to_go": to_go}
-        print(json.dumps(check.learned.summary | {"audit": figures}))
-        return
-    text = f"{counted(labels, 'row')} labelled"
-    text += f"; at least {to_go:,} to go. Run the same command to resume" * bool(to_go)
-    text += ".\nIf the program changed, fill the table again" * (attempt > 1)
-    print(report_text(check.learned, more=[("Audit", text)]))
+def _ask(check: Audit, path: Path, empty: str | None) -> None:
+    shown = None
+    while question := check.question:
+        model = check.model
+        model.save(path)
+        if model.program != shown:
+            program = escaped(model[question.target].program)
+            say(f"\nLearned again: {program}" if shown else HOW_TO_ANSWER)
+            shown = model.program
+        say(f"({check.to_go} to go) line {question.line}: {cells_text(question.inputs)}")
+        answer = ask_output(question.target, question.output, empty)
+        with progress("Learning again"):
+            check.answer(answer)

@@ -6,9 +6,9 @@ from typing import Annotated
 
 from typer import Option
 
-from synth.api.grammar import Grammar
+from synth.api import Grammar
+from synth.api.choices import DEFAULT_MAX_BITS
 from synth.cli import options as o
-from synth.language.grammar import DEFAULT_MAX_BITS
 
 DEFAULT_LIMIT = 100
 

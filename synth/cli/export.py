@@ -5,11 +5,9 @@ from typing import Annotated
 
 from typer import Option
 
-from synth import export as exports
+from synth.api import load
 from synth.atomic import atomic_write, check_outputs
 from synth.cli import options as o
-from synth.operators.user import read_functions
-from synth.storage.models import load_model
 
 
 class Language(StrEnum):
@@ -37,7 +35,6 @@ def export(
 ) -> None:
     """Print the program as code that stands alone."""
     check_outputs("-", {"-o": output}, {}, {"the model": model, "the operators": operators})
-    learned = load_model(model, read_functions(operators) if operators else None)
-    code = exports.export(learned, to, dialect, table, column)
+    code = load(model, operators).export(to, dialect=dialect, table=table, column=column)
     with atomic_write(output) as file:
         file.write(code.encode())

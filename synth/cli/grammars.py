@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from synth.language.library import built_in_grammars, built_in_path
+from synth.api.choices import built_in_grammars, built_in_path
 
 
 def grammars(name: Annotated[str | None, Argument(help="Print this one.")] = None) -> None:

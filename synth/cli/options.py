@@ -6,14 +6,18 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from synth.api.choices import SrmWeights
 from synth.errors import InputError
-from synth.learning.settings import SrmWeights
 
 File = Annotated[str, Argument(metavar="FILE", help="CSV, TSV, .xlsx or JSON Lines; - is stdin.")]
 ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A model saved by `learn --save`.")]
 
 Target = Annotated[
     str | None, Option(metavar="COL", help="The output column.  [default: the last]")
+]
+Targets = Annotated[
+    list[str] | None,
+    Option("--target", metavar="COL", help="An output column; may repeat.  [default: the last]"),
 ]
 Ignore = Annotated[list[str] | None, Option(metavar="COL", help="Leave out a column; may repeat.")]
 Empty = Annotated[

@@ -1,11 +1,10 @@
 """Asking a person for a row's output. Questions go to standard error; answers come by line."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 
 from synth.errors import InputError
-from synth.language.types import Row
 from synth.wording import cell_text, name_text
 
 LONGEST_ASKED = 2000  # characters of a cell: a person must see it to answer
@@ -24,9 +23,10 @@ def refuse_standard_input(file: str) -> None:
         raise InputError("the answers come from standard input, so the table must be a file")
 
 
-def cells_text(columns: Sequence[str], row: Row) -> str:
-    cells = zip(map(name_text, columns), row, strict=True)
-    return ", ".join(f"{name} = {cell_text(cell, LONGEST_ASKED)}" for name, cell in cells)
+def cells_text(cells: Mapping[str, str]) -> str:
+    return ", ".join(
+        f"{name_text(n)} = {cell_text(cell, LONGEST_ASKED)}" for n, cell in cells.items()
+    )
 
 
 def ask_output(target: str, shown: str | None, empty: str | None = None) -> str:

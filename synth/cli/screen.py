@@ -6,7 +6,9 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from synth.wording import escaped
+from synth.api.choices import is_compiled
+from synth.api.results import Filled
+from synth.wording import counted, escaped
 
 QUIET_SECONDS = 0.8
 REFRESH_SECONDS = 0.2
@@ -16,10 +18,15 @@ def warn(message: str) -> None:
     print(f"synth: warning: {escaped(message)}", file=sys.stderr)
 
 
-def warn_if_uncompiled() -> None:
-    from synth.search.bank import Backend, fastest_backend
+def tell_of(filled: Filled) -> None:
+    if filled.changed:
+        print(f"synth: {counted(filled.changed, 'earlier fill')} changed", file=sys.stderr)
+    for message in filled.warnings:
+        warn(message)
 
-    if fastest_backend() is not Backend.KERNEL:
+
+def warn_if_uncompiled() -> None:
+    if not is_compiled():
         warn("installed without a C compiler, so the search runs on NumPy and is slower")
 
 

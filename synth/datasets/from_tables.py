@@ -1,9 +1,11 @@
 """A table as the learner's dataset: which column is the output, and which cells are labels."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from operator import itemgetter
 
 from synth.datasets.status_columns import (
+    default_output,
     only_status,
     own_columns,
     reason_beside,
@@ -19,6 +21,36 @@ from synth.tables import Table
 from synth.tables.filling import Marks
 
 
+def table_datasets(
+    table: Table, targets: Sequence[str], ignore: Sequence[str], empty: str | None, *, add: bool
+) -> list[Dataset]:
+    """One for each target, all with the same inputs. With `add`, an absent one is blank."""
+    if not targets:
+        return [table_dataset(table, None, ignore, empty)]
+    new = [name for name in targets if add and table.find(name) is None]
+    names = dict.fromkeys(n if n in new else table.columns[table.index(n)] for n in targets)
+    found = []
+    for name in names:
+        others = [*ignore, *(other for other in names if other != name and other not in new)]
+        dataset = (
+            _blank(table, name, others)
+            if name in new
+            else table_dataset(table, name, others, empty)
+        )
+        found.append(replace(dataset, is_one_of_several=len(names) > 1))
+    return found
+
+
+def _blank(table: Table, target: str, ignore: Sequence[str]) -> Dataset:
+    unread = {*map(table.index, ignore), *own_columns(table.columns, table.rows, None)}
+    inputs = [i for i in range(len(table.columns)) if i not in unread]
+    if not inputs:
+        raise InputError(f"{table.name} has no input column beside {target!r}")
+    records, _ = _readers(table, _picker(inputs), None, None, ())
+    columns = tuple(table.columns[i] for i in inputs)
+    return Dataset(table.name, columns, target, records, totals=table.totals())
+
+
 def table_dataset(
     table: Table, target: str | None, ignore: Sequence[str], empty: str | None
 ) -> Dataset:
@@ -27,7 +59,7 @@ def table_dataset(
     named = None if target is None else table.index(target)
     own = own_columns(table.columns, table.rows, named)
     offered = [i for i in range(len(table.columns)) if i not in ignored | own]
-    output = max(offered, default=0) if named is None else named
+    output = default_output(table.columns, table.rows, offered, own) if named is None else named
     inputs = [i for i in offered if i != output]
     if output in ignored:
         raise InputError(f"the target {table.columns[output]!r} cannot be ignored")
@@ -40,7 +72,9 @@ def table_dataset(
     records, marked = _readers(table, _picker(inputs), output, empty, statuses)
     status = table.columns[statuses[0]] if statuses else None
     target = table.columns[output]
-    return Dataset(table.name, columns, target, records, marked, status, table.totals())
+    later = columns[-1] if named is None and inputs[-1] > output else None
+    totals = table.totals()
+    return Dataset(table.name, columns, target, records, marked, status, totals, passed_over=later)
 
 
 def model_dataset(
@@ -57,10 +91,10 @@ def model_dataset(
 
 
 def earlier_marks(
-    table: Table, target: str, status_column: str | None, *, status: bool
+    table: Table, targets: Sequence[str], status_column: str | None, *, status: bool
 ) -> Marks | None:
     """Where to refresh an earlier filling's statuses. `status` takes up an emptied column too."""
-    output = table.find(target)
+    output = max((p for p in map(table.find, targets) if p is not None), default=None)
     if output is None:
         return None
     found: tuple[int, ...] = ()

@@ -8,7 +8,13 @@ from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Any
 
-from synth.datasets.status_columns import only_status, own_columns, status_in, statuses_of
+from synth.datasets.status_columns import (
+    default_output,
+    only_status,
+    own_columns,
+    status_in,
+    statuses_of,
+)
 from synth.errors import InputError
 from synth.language.notation import write_list, write_number
 from synth.language.types import Row, read_list, read_number
@@ -110,11 +116,31 @@ def series_dtype(values: Sequence[Any]) -> str | None:
     return "Int64" if all(abs(value or 0) < 2**63 for value in values) else "object"
 
 
-def python_dataset(
-    data: Any, target: str | None, ignore: Sequence[str], empty: str | None
-) -> tuple[Dataset, str]:
-    """The dataset and its output type. A missing label is blank; so is "" except in tuples."""
+def python_datasets(
+    data: Any, targets: Sequence[str], ignore: Sequence[str], empty: str | None, *, add: bool
+) -> tuple[list[Dataset], list[str]]:
+    """A dataset for each target, and its output type. With `add`, an absent one is blank."""
     names, rows, is_table = _columns_and_rows(data)
+    targets = list(dict.fromkeys(targets))
+    if new := [name for name in targets if add and name not in names]:
+        names, rows = names + new, [(*row, *[None] * len(new)) for row in rows]
+    found = [
+        _dataset(names, rows, is_table, t, [*ignore, *(o for o in targets if o != t)], empty)
+        for t in (list[str | None](targets) or [None])
+    ]
+    datasets = [replace(dataset, is_one_of_several=len(found) > 1) for dataset, _ in found]
+    return datasets, [kind for _, kind in found]
+
+
+def _dataset(
+    names: Sequence[str],
+    rows: Sequence[Sequence[Any]],
+    is_table: bool,
+    target: str | None,
+    ignore: Sequence[str],
+    empty: str | None,
+) -> tuple[Dataset, str]:
+    """A missing label is blank; so is "" except in tuples."""
     for name in (*ignore, *([] if target is None else [target])):
         if str(name) not in names:
             raise InputError(f"the data has no column {name!r}; its columns are {', '.join(names)}")
@@ -125,7 +151,7 @@ def python_dataset(
     named = None if target is None else names.index(str(target))
     own = own_columns(names, cells, named)
     offered = [i for i, name in enumerate(names) if name not in map(str, ignore) and i not in own]
-    output = max(offered, default=0) if named is None else named
+    output = default_output(names, cells, offered, own) if named is None else named
     inputs = [i for i in offered if i != output]
     if output not in offered:
         raise InputError(f"the target {names[output]!r} cannot be ignored")
@@ -143,7 +169,9 @@ def python_dataset(
         (line, tuple([to_cell(row[i]) for i in inputs]), label(row[output]))
         for line, row in enumerate(rows, start=1)
     ]
-    dataset = Dataset("the data", tuple(names[i] for i in inputs), names[output], records.__iter__)
+    columns = tuple(names[i] for i in inputs)
+    later = columns[-1] if named is None and inputs[-1] > output else None
+    dataset = Dataset("the data", columns, names[output], records.__iter__, passed_over=later)
     statuses = statuses_of(output, names, cells, own, has_empty=empty is not None)
     if statuses := only_status(statuses, names, {names.index(str(n)) for n in ignore}, output):
         marked = [

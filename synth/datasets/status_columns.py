@@ -35,6 +35,16 @@ def statuses_of(
     return tuple(p for p in statuses if _is_about(rows, p, output, share))
 
 
+def default_output(
+    columns: Sequence[str], rows: Rows, offered: Sequence[int], own: frozenset[int]
+) -> int:
+    """The last column on offer; but in a filled table, the last before its statuses."""
+    filled = [p for p in offered if p < max(own, default=0)][-1:]
+    if filled and statuses_of(filled[0], columns, rows, own, has_empty=False)[-1:] == (max(own),):
+        return filled[0]
+    return max(offered, default=0)
+
+
 def only_status(
     statuses: tuple[int, ...], columns: Sequence[str], ignored: Container[int], output: int
 ) -> tuple[int, ...]:

@@ -49,6 +49,8 @@ class Dataset:
     marked: Callable[[], Iterator[Marked]] | None = None  # in a filled table; `records` omits them
     status_column: str | None = None  # where those cells have their statuses
     totals: frozenset[int] = frozenset()  # the lines that the file itself shows to be totals
+    is_one_of_several: bool = False  # outputs, which share one status
+    passed_over: str | None = None  # the last column, where a filled one became the target instead
 
     def marked_cells(self) -> Iterator[Marked]:
         return self.marked() if self.marked else iter(())

@@ -17,6 +17,7 @@ from synth.language.types import Row
 from synth.learning.doubt.verdicts import Status
 from synth.learning.examples import KEPT_LABELLED, Dataset, Marked, Record
 from synth.learning.learned import Learned
+from synth.learning.outputs.reviewing import is_more_doubtful
 from synth.learning.result import Result
 from synth.learning.settings import Sample, Selector, Settings
 from synth.search.budget import Stopped
@@ -150,7 +151,8 @@ def _compared(dataset: Dataset, learned: Learned) -> _Replay:
     differing, other_statuses, failures = {}, 0, 0
     for cell in _filled(dataset):
         ((output, status, *_),) = judge.verdicts([inputs(cell.row)])
-        other_statuses += status != cell.status
+        is_anothers = dataset.is_one_of_several and is_more_doubtful(cell.status, status)
+        other_statuses += status != cell.status and not is_anothers
         failures += output is None
         if output != cell.label:
             differing[cell.line] = cell.label

@@ -1,6 +1,6 @@
 """The blank rows by kind, each with a sample result, and the row to type next."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from synth.learning.doubt.review import Kind, Question, Review
@@ -12,8 +12,12 @@ KINDS_LISTED = 50  # in the JSON
 SHAPE_WIDTH, CELLS_WIDTH = 14, 28
 
 
+def statuses_text(statuses: Mapping[Status, int]) -> str:
+    counts = ", ".join(f"{n:,} {status}" for status, n in statuses.items() if n)
+    return f"{counted(sum(statuses.values()), 'row')}: {counts}" if counts else "no rows"
+
+
 def profile_text(review: Review) -> str:
-    counts = ", ".join(f"{n:,} {status}" for status, n in review.statuses.items() if n)
     total, sure = sum(review.statuses.values()), review.statuses[Status.SURE]
     groups = (
         ([k for k in review.kinds if k.first.verdict.status is Status.SURE], SURE_SHOWN, sure),
@@ -25,8 +29,7 @@ def profile_text(review: Review) -> str:
         table += map(_kind_cells, shown)
         if others := rows - sum(kind.rows for kind in shown):
             table.append((f"{others:,}", "others", "", "", verdict))
-    heading = f"{counted(total, 'row')}: {counts}" if total else "no rows"
-    return "\n".join([heading, *(_aligned(table) if total else ())])
+    return "\n".join([statuses_text(review.statuses), *(_aligned(table) if total else ())])
 
 
 def question_text(question: Question) -> str:

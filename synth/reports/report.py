@@ -29,12 +29,6 @@ _NO_RULE = (
 )
 
 
-def report_text(learned: Learned, rows: Lines | None = None, more: Lines | None = None) -> str:
-    """What is said of the `rows` comes before the bound, and any `more` after it."""
-    lines = report_lines(learned, rows or []) + (more or [])
-    return f"{rule_heading(learned)}\n\n{aligned(lines)}"
-
-
 def rule_heading(learned: Learned) -> str:
     rule = rule_text(learned.target, learned.hypothesis)
     if learned.evidence.shows_no_rule:

@@ -1,5 +1,7 @@
 """The table of rows that a program misses."""
 
+from collections.abc import Sequence
+
 from synth.learning.examples import Dataset
 from synth.learning.result import Result
 from synth.learning.scoring import find_misses
@@ -7,8 +9,16 @@ from synth.tables import write_table
 from synth.tables.layout import unique_names
 
 
-def write_suspects(destination: str, dataset: Dataset, result: Result) -> None:
-    """Each row's line, recorded and expected value, and then its inputs."""
-    misses = find_misses(dataset, result.hypothesis, result.settings.tolerance)
-    rows = ((str(m.line), m.recorded, m.expected or "", *row) for m, row in misses)
-    write_table(destination, unique_names(("line", "recorded", "expected", *dataset.columns)), rows)
+def write_suspects(
+    destination: str, datasets: Sequence[Dataset], results: Sequence[Result]
+) -> None:
+    """Each miss's line, its column if there are several, its recorded and expected value, and
+    then its inputs."""
+    has_several = len(datasets) > 1
+    rows = (
+        (str(miss.line), *[dataset.target] * has_several, miss.recorded, miss.expected or "", *row)
+        for dataset, result in zip(datasets, results, strict=True)
+        for miss, row in find_misses(dataset, result.hypothesis, result.settings.tolerance)
+    )
+    names = ("line", *["column"] * has_several, "recorded", "expected", *datasets[0].columns)
+    write_table(destination, unique_names(names), rows)

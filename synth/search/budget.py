@@ -2,13 +2,18 @@
 
 import os
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from enum import StrEnum
+from threading import Event
 
 DEFAULT_MEMORY = 4 << 30
 SECOND = 1_000_000
 """Work is counted in units of roughly a microsecond on one core."""
 
 _CLOCK_INTERVAL = 2_000
+_CANCEL: ContextVar[Event | None] = ContextVar("cancel", default=None)
 
 
 class Stopped(StrEnum):
@@ -24,6 +29,16 @@ class Stopped(StrEnum):
 
 class OutOfTimeError(BaseException):
     """Unwinds the search when the clock runs out. Like Ctrl-C, it is no failure of an operator."""
+
+
+@contextmanager
+def cancellable(cancel: Event | None) -> Iterator[None]:
+    """Once another thread sets the event, this thread's searches end as they do on Ctrl-C."""
+    token = _CANCEL.set(cancel)
+    try:
+        yield
+    finally:
+        _CANCEL.reset(token)
 
 
 class Budget:
@@ -52,6 +67,8 @@ class Budget:
         if self.work >= self._next_look:
             if self.elapsed > self.seconds:
                 raise OutOfTimeError
+            if (cancel := _CANCEL.get()) and cancel.is_set():
+                raise KeyboardInterrupt
             self._next_look = self.work + _CLOCK_INTERVAL
 
     def reserve(self, size: int) -> bool:

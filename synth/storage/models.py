@@ -31,17 +31,18 @@ from synth.storage.evidence import evidence_from_json, evidence_of_version_1, ev
 
 FORMAT = "synth-model"
 VERSION = 2
+SHARED = ("format", "version", "meanings_version", "columns", "user_operators", "grammar")
 SEALED = ("program", "columns", "certificate", "hypothesis", "grammar")
 
 
-def save_model(learned: Learned, path: str | Path) -> None:
-    members = (f" {json.dumps(k)}: {json.dumps(v)}" for k, v in model_to_json(learned).items())
+def save_model(outputs: Sequence[Learned], path: str | Path) -> None:
+    members = (f" {json.dumps(k)}: {json.dumps(v)}" for k, v in model_to_json(outputs).items())
     text = "{\n" + ",\n".join(members) + "\n}\n"  # a line each, so that the top is easy to read
     with atomic_write(path) as file:
         file.write(text.encode())
 
 
-def load_model(path: str | Path, functions: Functions | None = None) -> Learned:
+def load_model(path: str | Path, functions: Functions | None = None) -> list[Learned]:
     try:
         data = json.loads(Path(path).read_bytes())
     except OSError as error:
@@ -63,7 +64,24 @@ def load_model(path: str | Path, functions: Functions | None = None) -> Learned:
         raise InputError(f"{path} is a damaged model: {cause}. Learn it again") from None
 
 
-def model_to_json(learned: Learned) -> dict[str, Any]:
+def model_to_json(outputs: Sequence[Learned]) -> dict[str, Any]:
+    """Several outputs are listed under `outputs`, and what they have in common stands once."""
+    first, *_ = each = list(map(_output_to_json, outputs))
+    if len(each) == 1:
+        return first
+    own = [{key: value for key, value in data.items() if key not in SHARED} for data in each]
+    programs = {learned.target: learned.hypothesis.text for learned in outputs}
+    shared = {key: first[key] for key in SHARED}
+    return {"format": FORMAT, "programs": programs, **shared, "outputs": own}
+
+
+def model_from_json(data: dict[str, Any], functions: Functions) -> list[Learned]:
+    each = data.get("outputs") or [{}]
+    shared = {key: data[key] for key in SHARED}
+    return [_output_from_json(data | own | shared, functions) for own in each]
+
+
+def _output_to_json(learned: Learned) -> dict[str, Any]:
     dsl, settings, evidence = learned.dsl, learned.settings, learned.evidence
     data = {
         "format": FORMAT,
@@ -105,7 +123,7 @@ def _seal(data: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps(sealed, sort_keys=True).encode()).hexdigest()
 
 
-def model_from_json(data: dict[str, Any], functions: Functions) -> Learned:
+def _output_from_json(data: dict[str, Any], functions: Functions) -> Learned:
     wanted = {name.rstrip("_") for name in data["user_operators"]}
     own = {name: function for name, function in functions.items() if name.rstrip("_") in wanted}
     dsl = Dsl(Syntax.from_json(data["grammar"]), own)

@@ -72,7 +72,7 @@ def test_audit_certifies_after_a_streak_and_resumes(cli, typed):
 
 def audit_of(model, source, **options):
     records = [(n, tuple(row[:2]), None) for n, row in enumerate(read_csv(source)[1:], 2)]
-    return Audit(load_model(model), Dataset("t", ("a", "b"), "y", records.__iter__), **options)
+    return Audit(load_model(model)[0], Dataset("t", ("a", "b"), "y", records.__iter__), **options)
 
 
 def test_a_miss_is_learned_from_and_lengthens_the_streak(typed):
@@ -118,7 +118,7 @@ def test_an_audits_bound_does_not_outlive_the_rows_it_was_about(model, tmp_path)
     table = write_csv(tmp_path / "new.csv", log(900, 5))
     audit = audit_of(model, table, epsilon=0.05, delta=0.05)
     audit.run(total)
-    save_model(audit.learned, model)
+    save_model([audit.learned], model)
     assert audit_of(model, table, epsilon=0.05, delta=0.05).learned.certificate.certified
     write_csv(table, log(900, 6))
     assert audit_of(model, table, epsilon=0.05, delta=0.05).learned.certificate.error_bound is None

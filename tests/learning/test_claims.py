@@ -81,7 +81,7 @@ def test_edits_cost_a_fraction_of_the_program():
     def learned(*thresholds):
         names = ["underweight", "normal", "overweight"]
         rows = [{"x": x, "y": names[sum(x >= t for t in thresholds)]} for x in range(10, 40)] * 5
-        return synth.learn(rows, grammar="classes", sample="typed")._learned.hypothesis
+        return synth.learn(rows, grammar="classes", sample="typed")._outputs[0].hypothesis
 
     base, moved, dropped = learned(18, 25), learned(18, 27), learned(18, 99)
     assert base.bits > 150

@@ -25,6 +25,6 @@ def test_the_shuffle_does_not_sort_rows_drawn_with_its_own_seed(seed):
 
 
 def test_nor_does_the_order_of_an_audit():
-    learned = synth.learn([("0.1", "a"), ("0.2", "a")])._learned
+    learned = synth.learn([("0.1", "a"), ("0.2", "a")])._outputs[0]
     audit = Audit(learned, drawn_after_seeding(0), 0.05, 0.05, seed=0)
     assert sortedness([row for _, row in audit.drawn]) < 0.1

@@ -95,7 +95,11 @@ class Audit:
                 known = self.known_label(drawn[1])
                 self.record(ask(*drawn) if known is None else known)
         finally:
-            self.learned = replace(self.learned, evidence=self._evidence())
+            self.learned = self.informed()
+
+    def informed(self) -> Learned:
+        """The model, with statuses that take the answers so far into account."""
+        return replace(self.learned, evidence=self._evidence())
 
     def _evidence(self) -> Evidence:
         """The answers are examples too. A model that keeps none can only be refuted by them."""

@@ -12,6 +12,9 @@ ROWS_EXAMINED = 1000
 
 def likelier_target(dataset: Dataset) -> Iterator[str]:
     """A warning of an input that is filled in at the top only, where the output has no blank."""
+    if later := dataset.passed_over:
+        yield f"learning {dataset.target!r}, filled before; to fill {later!r}, give --target"
+        return
     records = list(islice(dataset.records(), ROWS_EXAMINED))
     if any(label is None for _, _, label in records):
         return
