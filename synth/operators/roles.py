@@ -14,6 +14,11 @@ class Role(StrEnum):
     FALLBACK = "fallback"  # (first, second): the second where the first fails
     LOOKUP = "lookup"  # (key, table)
     TABLE = "table"  # (key, value), or (key, value, rest)
+    BANDS = "bands"  # (number, table of cut-offs and classes, last class)
+    CLASSES = "classes"  # (text, table of classes and their keys)
+    WORD_LIST = "word list"  # (text, list): it changes the listed words
+    CHARACTER_LIST = "character list"  # (text, list): it changes the listed characters
+    KEYED = "keyed"  # (text, key, ...): the value that the text gives that key
     NUMERAL = "numeral"  # (text, ...): a number that is written in it
     CONNECTIVE = "connective"  # any function of truth values
     RELATION = "relation"  # (left, right): a test of two values
@@ -47,7 +52,8 @@ ARITIES: dict[Role, tuple[int, ...]] = {
     **dict.fromkeys((Role.CONDITIONAL, Role.SUBSTRING, Role.SEARCH, Role.REPLACEMENT), (3,)),
     **dict.fromkeys((Role.REARRANGEMENT, Role.CONNECTIVE, Role.SELECTION, Role.NUMERAL), (1, 2, 3)),
     Role.EDIT: (3,),
-    Role.TABLE: (2, 3),
+    Role.BANDS: (3,),
+    **dict.fromkeys((Role.TABLE, Role.KEYED), (2, 3)),
 }
 
 Witness: TypeAlias = Callable[..., Collection[Any] | None]

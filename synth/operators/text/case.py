@@ -2,9 +2,14 @@
 
 from synth.operators.declaration import operator
 from synth.operators.text.patterns import ALNUM, LETTER, hump_pattern, spans
+from synth.operators.text.phrases import CLOSE, OPEN, Rule, rewritten
 
 # An apostrophe continues a word (cat's, I'll) unless it follows a name's first letter (O'Neil).
 TITLE_WORD = f"[{LETTER}](?=['\u2019][{LETTER}]{{3}})|[{ALNUM}]+(?:['\u2019][{LETTER}]+)*"
+NAME_RULES: tuple[Rule, ...] = (
+    *((f"{OPEN}Mc{letter}", f"Mc{letter.upper()}") for letter in "abcdefghiklmnopqrstvw"),
+    *((f" {OPEN}{numeral}{CLOSE}", f" {numeral.upper()}") for numeral in ("Ii", "Iii", "Iv")),
+)
 
 
 @operator()
@@ -27,6 +32,12 @@ def title(text: str) -> str:
         parts += [text[position:start], text[start:end].capitalize()]
         position = end
     return "".join(parts) + text[position:]
+
+
+@operator()
+def name_case(text: str) -> str:
+    """As `title`, and squeezed, but with the capitals of `McKay` and `Henry III`."""
+    return rewritten(title(text), NAME_RULES)
 
 
 @operator()

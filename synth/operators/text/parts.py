@@ -1,5 +1,7 @@
 """From a text to a list of its parts and back, and the tests that pick among them."""
 
+from collections.abc import Callable
+
 from synth.operators.declaration import Items, operator
 from synth.operators.text.cutting import gaps
 from synth.operators.text.patterns import matched_texts, spans
@@ -22,6 +24,27 @@ def matches(text: str, pattern: str) -> Items:
 def join(parts: Items, separator: str) -> str | None:
     """The texts of a list, with a separator between them."""
     return separator.join(parts) if len(parts) * len(separator) <= LONGEST_TEXT else None
+
+
+@operator()
+def join_filled(parts: Items, separator: str) -> str:
+    """The texts that are not blank, each trimmed, with a separator between them."""
+    return separator.join(filter(None, map(str.strip, parts)))
+
+
+@operator()
+def chunks(text: str, size: int) -> Items | None:
+    """The text in runs of this many characters. The last may be shorter."""
+    return tuple([text[at : at + size] for at in range(0, len(text), size)]) if size > 0 else None
+
+
+@operator()
+def replace_each(text: str, pattern: str, change: Callable[[str, int], str]) -> str:
+    """The text with each match changed where it stands."""
+    found = spans(text, pattern)
+    changed = [change(text[start:end], place) for place, (start, end) in enumerate(found)]
+    kept = [text[start:end] for start, end in gaps(found, len(text))]
+    return "".join(map(str.__add__, kept, [*changed, ""]))
 
 
 @operator()

@@ -79,6 +79,12 @@ def word_pattern() -> str:
 
 
 @operator()
+def compound_pattern() -> str:
+    """A word, with any hyphens and apostrophes inside it."""
+    return f"[{LETTER}]+(?:[-'\u2019][{LETTER}]+)*"
+
+
+@operator()
 def digits_pattern() -> str:
     """A run of digits."""
     return f"[{DIGIT}]+"

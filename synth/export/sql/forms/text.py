@@ -164,15 +164,23 @@ def _leading_length(sql: Sql, found: Cut) -> str:
     return f"length({sql.join(f'{found.matches}[1:{count}]')})"
 
 
+def without_leading(sql: Sql, text: str, found: Cut) -> str:
+    return f"substr({text}, {_leading_length(sql, found)} + 1)"
+
+
+def without_trailing(sql: Sql, text: str, found: Cut) -> str:
+    from_end = Cut(*(backwards(sql, items) for items in found))
+    return f"left({text}, length({text}) - {_leading_length(sql, from_end)})"
+
+
 @form()
 def trim_start(sql: Sql, text: Text, pattern: Pattern) -> Text:
-    return f"substr({text}, {_leading_length(sql, cut(sql, text, pattern))} + 1)"
+    return without_leading(sql, text, cut(sql, text, pattern))
 
 
 @form()
 def trim_end(sql: Sql, text: Text, pattern: Pattern) -> Text:
-    from_end = Cut(*(backwards(sql, items) for items in cut(sql, text, pattern)))
-    return f"left({text}, length({text}) - {_leading_length(sql, from_end)})"
+    return without_trailing(sql, text, cut(sql, text, pattern))
 
 
 def _padding(sql: Sql, text: str, width: str, fill: str) -> str:
