@@ -11,7 +11,7 @@ from decimal import (
 )
 from typing import Any
 
-from synth.operators.declaration import Number, Numeric, operator
+from synth.operators.declaration import Items, Number, Numeric, operator
 from synth.operators.roles import Role
 
 MOST_DIGITS = 1200  # a longer result fails, so that no program exhausts time or memory
@@ -138,3 +138,13 @@ def minimum(left: Numeric, right: Numeric) -> Numeric:
 def maximum(left: Numeric, right: Numeric) -> Numeric:
     """The larger of two numbers."""
     return left if left >= right else right
+
+
+@operator()
+def brackets(amount: Number, rates: Items) -> Number:
+    """Marginal rates: each applies to what lies above its threshold, up to the next one."""
+    total = before = zero = Decimal(0)
+    for threshold, rate in rates:
+        above = maximum(subtract(Decimal(amount), threshold), zero)
+        total, before = add(total, multiply(above, subtract(rate, before))), rate
+    return total

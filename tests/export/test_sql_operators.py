@@ -87,6 +87,16 @@ FORMULAS = [
     'if a >= b and s == "1" then 1 else if a > 2 then 2 else if a == b then 3 else b',
     *("digit_at(s, -2) - digit_sum(s) % 7", "luhn_sum(s) % 10", "number_in(s, 0)"),
     *("weighted(s, [1, 3]) * 1000 + weighted_from_right(s, [2, 3, 4])", "number_in(s, -1)"),
+    *(f"{name}(a)" for name in ("exp", "ln", "log10", "sin", "cos", "tan", "atan", "tanh")),
+    *("asin(a / 100) + acos(b % 1) * pi", "pow(a, b)", "pow(1 + a % 10 / 1200, -(b % 400))"),
+    *("brackets(a, {0: 0.1, 2.5: 0.3, 100: 0.25})", "default(a, 7) * default(b, a)"),
+]
+CHECKS = [
+    *(
+        's & "-" & padded(98 - value(letters_as_digits(s[2:] & s[:2])) % 97, 2)',
+        "padded(damm(s), 1)",
+    ),
+    *('symbol(weighted_characters(s, [7, 3, 1]) % 12 - 1, "0123456789")', "padded(verhoeff(s), 0)"),
 ]
 NUMBER_FORMATS = (
     "0.*", "($#,##0.00)", "#.##0,0#", "#,##,##0", "+000.0", "#.##-", "??0.0??", "0.00E+00",
@@ -201,6 +211,12 @@ def test_arithmetic(database, rng):
         parsed(f"number({text})", NumberNotation(1), columns=NUMBERS) for text in formulas
     ]
     check(database, hypotheses, columns)
+
+
+def test_check_digits(database, rng):
+    cells = cells_of(["0", "7", "31", "958", "A", "z", " ", "-", "é"], rng, 80 * SCALE, longest=12)
+    hypotheses = [parsed(text, columns={"s": Type.TEXT}, grammar="check-digits") for text in CHECKS]
+    check(database, hypotheses, {"s": [*cells, "1" * 61]})
 
 
 def test_numbers_in_text(database, rng):

@@ -20,7 +20,7 @@ from synth.export.sql.dialects.base import Sql, cases, integer, when
 from synth.export.sql.dialects.decimals import MOST_DIGITS
 from synth.export.sql.forms.declaration import form
 from synth.export.sql.operands import Constant, Fixed, Kind, Number, Operand, Value, Whole
-from synth.operators.arithmetic import NEAREST
+from synth.operators.arithmetic import EXACT, NEAREST
 from synth.operators.numerals.rounding import SIGNIFICANT_MODES
 
 HIGHEST_POWER = 1000
@@ -122,6 +122,19 @@ def square_root(sql: Sql, number: Number) -> Number:
     """The root has as many places as its argument: too many for the second rounding to err."""
     root = f"sqrt(round({when(f'{number} >= 0', number)}, {3 * MOST_DIGITS}))"
     return sql.decimals.limited(sql.decimals.significant(root, NEAREST.prec, ROUND_HALF_EVEN))
+
+
+@form()
+def brackets(sql: Sql, amount: Number, rates: Fixed[tuple[tuple[Decimal, Decimal], ...]]) -> Number:
+    decimals, parts, before = sql.decimals, [], Decimal(0)
+    for threshold, rate in rates:
+        start, zero = decimals.literal(threshold), decimals.literal(0)
+        above = cases(
+            [(f"{amount} > {start}", f"{amount} - {start}"), (f"{amount} <= {start}", zero)]
+        )
+        parts.append(decimals.product(above, decimals.literal(EXACT.subtract(rate, before))))
+        before = rate
+    return " + ".join(parts)
 
 
 # Rounding

@@ -12,22 +12,22 @@ from synth.operators.digits import CLOCK, DOUBLED, HOUR, ISO_DATE
 DAYS_BEFORE_1970 = 719162
 
 
-def _digits(sql: Sql, text: str) -> str:
+def listed_digits(sql: Sql, text: str) -> str:
     found = sql.matches(when(sql.search(text, r"\d"), text), r"\d")
     return sql.let(sql.cast(found, Kind.INTS), "digits")
 
 
 @form()
 def digit_at(sql: Sql, text: Text, index: Int) -> Int:
-    return nth_item(sql, _digits(sql, text), index)
+    return nth_item(sql, listed_digits(sql, text), index)
 
 
 @form()
 def digit_sum(sql: Sql, text: Text) -> Int:
-    return sql.cast(sql.total(_digits(sql, text)), Kind.INT)
+    return sql.cast(sql.total(listed_digits(sql, text)), Kind.INT)
 
 
-def _weighted(sql: Sql, digits: str, weights: tuple[int, ...]) -> str:
+def weighted_sum(sql: Sql, digits: str, weights: tuple[int, ...]) -> str:
     if not weights:
         raise MismatchError("no weights")
     listed = converted(sql, Constant(weights), Kind.INTS)
@@ -37,18 +37,18 @@ def _weighted(sql: Sql, digits: str, weights: tuple[int, ...]) -> str:
 
 @form()
 def weighted_digits(sql: Sql, text: Text, weights: Fixed[tuple[int, ...]]) -> Whole:
-    return _weighted(sql, _digits(sql, text), weights)
+    return weighted_sum(sql, listed_digits(sql, text), weights)
 
 
 @form()
 def weighted_digits_from_right(sql: Sql, text: Text, weights: Fixed[tuple[int, ...]]) -> Whole:
-    return _weighted(sql, backwards(sql, _digits(sql, text)), weights)
+    return weighted_sum(sql, backwards(sql, listed_digits(sql, text)), weights)
 
 
 @form()
 def luhn_sum(sql: Sql, text: Text) -> Int:
     doubled = converted(sql, Constant(DOUBLED), Kind.INTS)
-    digits = backwards(sql, _digits(sql, text))
+    digits = backwards(sql, listed_digits(sql, text))
     terms = sql.each(digits, lambda d, i: when(f"{i} % 2 = 1", f"{doubled}[{d} + 1]", d))
     return sql.cast(sql.total(terms), Kind.INT)
 
