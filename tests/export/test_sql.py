@@ -1,8 +1,11 @@
 """Learned models, exported through the API and run on both databases."""
 
 import pytest
+from export_cases import parsed
+from sql_checks import check
 
 import synth
+from synth.language.types import Type
 
 
 def run(database, model, columns, rows, **options):
@@ -36,3 +39,23 @@ def test_an_operator_that_sql_lacks_is_refused_by_name():
     model = synth.learn([(w, w.swapcase()) for w in ("aBc dE", "XyZ", "MiXed Up")])
     with pytest.raises(synth.InputError, match="swap_case to postgres"):
         model.export("sql", dialect="postgres")
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        ("address_1", "address_2"),
+        ("address_2", "address_1"),
+        ("step_1", "step_2"),
+        ("concat_3", "item_4"),
+        ("select", "END"),
+        ("a'b", "c'd_1"),
+        ("Größe (cm)", "名前"),
+        ("a.b", "%s ?"),
+    ],
+)
+def test_no_name_of_a_column_is_taken_for_a_step(database, columns):
+    first, second = (name if name.isidentifier() else f"`{name}`" for name in columns)
+    program = f'join(map(split({first}, " "), item & "item_3"), "") & {second}[:1] & {second}'
+    hypothesis = parsed(program, columns=dict.fromkeys(columns, Type.TEXT))
+    check(database, [hypothesis], dict(zip(columns, (["1 Elm", "2"], ["b", "cd"]), strict=True)))

@@ -3,6 +3,7 @@
 from decimal import Decimal
 from typing import Any
 
+from synth.export.operands import MismatchError as MismatchError
 from synth.export.sql.dialects.base import Sql, integer
 from synth.export.sql.operands import (
     Constant,
@@ -14,10 +15,6 @@ from synth.export.sql.operands import (
 
 NUMERIC = (Kind.INT, Kind.WHOLE, Kind.NUMBER)  # each may stand for those after it
 FARTHEST_POSITION = 10**9  # beyond the end of any text
-
-
-class MismatchError(Exception):
-    """An argument of a kind that the operator has no form for. The message describes it."""
 
 
 def kind_of(operand: Operand) -> Kind:

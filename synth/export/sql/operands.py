@@ -2,27 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from decimal import Decimal
-from enum import Enum
-from typing import Annotated, Any, TypeAlias, TypeVar
+from typing import Annotated, TypeAlias
 
-LARGEST_INT = 10**6  # of a constant that is held as an integer, so that no sum overflows
-
-
-class InexactError(Exception):
-    """No exact SQL exists. The message names the operator, or the use of it."""
-
-
-class Kind(Enum):
-    TEXT = "text"
-    BOOL = "a test"
-    INT = "a count"  # the database's own integer
-    WHOLE = "a whole number"  # an exact decimal that is an int in Python
-    NUMBER = "a decimal"
-    WORD = "a word"
-    TEXTS = "a list of texts"
-    BYTES = "a list of bytes"
-    INTS = "a list of numbers"
+from synth.export.operands import Constant as Constant
+from synth.export.operands import Fixed as Fixed
+from synth.export.operands import InexactError as InexactError
+from synth.export.operands import Kind as Kind
+from synth.export.operands import Listed as Listed
+from synth.export.operands import Pattern as Pattern
+from synth.export.operands import Piece as Piece
 
 
 @dataclass(frozen=True)
@@ -32,54 +20,6 @@ class Value:
     kind: Kind
     sql: str
     exponent: str | None = None  # of a decimal as it was written, -2 for 1.50, where that is known
-
-
-@dataclass(frozen=True)
-class Constant:
-    """A value that is the same on every row. None is a failure."""
-
-    value: Any
-    is_word: bool = False
-
-    @property
-    def kind(self) -> Kind | None:
-        value = self.value
-        if self.is_word:
-            return Kind.WORD
-        if type(value) is int:
-            return Kind.INT if abs(value) <= LARGEST_INT else Kind.WHOLE
-        if type(value) is not tuple:
-            return {str: Kind.TEXT, bool: Kind.BOOL, Decimal: Kind.NUMBER}.get(type(value))
-        if all(type(item) is str for item in value):
-            return Kind.TEXTS
-        if all(type(item) is int and 0 <= item <= LARGEST_INT for item in value):
-            return Kind.BYTES if max(value) < 256 else Kind.INTS
-        return None
-
-
-@dataclass(frozen=True)
-class Listed:
-    """A list that is written out in the program. Its missing items are left out."""
-
-    items: tuple["Operand", ...]
-
-
-@dataclass(frozen=True)
-class Piece:
-    """A part of a pattern: a class, or literal text."""
-
-    operator: str
-    regex: str  # as synth matches it
-    arguments: tuple[Any, ...]
-
-
-@dataclass(frozen=True)
-class Pattern:
-    """Either pieces in sequence, or text that differs from row to row."""
-
-    pieces: tuple[Piece, ...] = ()
-    regex: str | None = None
-    text: str | None = None
 
 
 @dataclass(frozen=True)
@@ -120,6 +60,3 @@ Word: TypeAlias = Annotated[str, Kind.WORD]
 Texts: TypeAlias = Annotated[str, Kind.TEXTS]
 Bytes: TypeAlias = Annotated[str, Kind.BYTES]
 Ints: TypeAlias = Annotated[str, Kind.INTS]
-T = TypeVar("T")
-Fixed: TypeAlias = Annotated[T, Constant]
-"""The Python value of an argument that must be the same on every row."""

@@ -9,7 +9,8 @@ from typing import ClassVar
 from synth.errors import InputError
 from synth.export.sql.dialects.decimals import Decimals
 from synth.export.sql.operands import InexactError, Kind
-from synth.export.sql.steps import Layer, Scope, Steps
+from synth.export.sql.steps import QuerySteps
+from synth.export.steps import Layer, Scope
 
 ROW = "_synth_row"
 WHITE_SPACE = "\t-\r\x1c- \x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"  # Python's
@@ -41,7 +42,7 @@ def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
-class Sql(Steps, ABC):
+class Sql(QuerySteps, ABC):
     name: ClassVar[str]
     types: ClassVar[dict[Kind, str]]
     has_lookaround: ClassVar[bool]
@@ -55,8 +56,9 @@ class Sql(Steps, ABC):
         if self.row.limits:
             output = when(" OR ".join(self.row.limits), "NULL", output)
         source = f"{'.'.join(map(identifier, table.split('.')))} AS {ROW}"
+        layers, output = self.resolved(self.row, output)
         kept, stages = ROW, []
-        for number, layer in enumerate(self.row.layers(output) or [{}], start=1):
+        for number, layer in enumerate(layers or [{}], start=1):
             columns = ",\n    ".join([kept, *named(layer)])
             stages.append(
                 f"step_{number} AS (\n  SELECT {columns}\n  FROM {source}{self._fence}\n)"
@@ -69,7 +71,9 @@ class Sql(Steps, ABC):
 
     def cell(self, column: str) -> str:
         text = f"coalesce(CAST({ROW}.{identifier(column)} AS text), '')"
-        return self.let(f"{text} COLLATE {self._collation}", column)
+        name = self.let(f"{text} COLLATE {self._collation}", column)
+        self.pinned.add(name)  # only the first step sees the table
+        return name
 
     def cast(self, value: str, kind: Kind) -> str:
         return f"CAST({value} AS {self.types[kind]})"

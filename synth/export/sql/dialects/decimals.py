@@ -3,14 +3,14 @@
 from abc import ABC, abstractmethod
 from decimal import ROUND_CEILING, ROUND_DOWN, ROUND_FLOOR, ROUND_HALF_EVEN, ROUND_HALF_UP, Decimal
 
-from synth.export.sql.operands import InexactError
-from synth.export.sql.steps import Steps
+from synth.export.operands import InexactError
+from synth.export.sql.steps import QuerySteps
 
 MOST_DIGITS = 100  # on either side of the point; the query gives up on a row that needs more
 
 
 class Decimals(ABC):
-    def __init__(self, steps: Steps) -> None:
+    def __init__(self, steps: QuerySteps) -> None:
         self.let, self.give_up = steps.let, steps.give_up
 
     def literal(self, number: int | Decimal) -> str:

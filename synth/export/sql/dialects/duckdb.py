@@ -6,7 +6,7 @@ from typing import ClassVar
 from synth.export.sql.dialects.base import ROW, Sql, when
 from synth.export.sql.dialects.decimals import MOST_DIGITS, Decimals
 from synth.export.sql.operands import Kind
-from synth.export.sql.steps import Scope
+from synth.export.steps import Scope
 
 CLASSES = {
     r"\p{Lu}\p{Ll}\p{Lo}": r"\pL",
@@ -170,12 +170,20 @@ class DuckDb(Sql):
         return self.literal("(?s)" * ("." in regex) + self._spelled(regex, CLASSES, r"\x{%x}"))
 
     def _each(self, items: str, scope: Scope, result: str) -> str:
-        body = _with_steps(scope, result)
+        body = self._with_steps(scope, result)
         return f"list_transform({items}, lambda {', '.join(scope.variables)}: {body})"
 
     def _fold(self, items: str, initial: str, scope: Scope, result: str) -> str:
-        body = _with_steps(scope, result)
+        body = self._with_steps(scope, result)
         return f"list_reduce({items}, lambda {', '.join(scope.variables)}: {body}, {initial})"
+
+    def _with_steps(self, scope: Scope, result: str) -> str:
+        """Inside a lambda, a step is named by another lambda, over a list of one item."""
+        layers, result = self.resolved(scope, result)
+        for layer in reversed(layers):
+            for name, expression in reversed(layer.items()):
+                result = f"list_transform([{expression}], lambda {name}:\n      {result})[1]"
+        return result
 
     def size(self, items: str) -> str:
         return f"len({items})"
@@ -218,11 +226,3 @@ class DuckDb(Sql):
 
     def utf8_hex(self, text: str) -> str:
         return f"hex(encode({text}))"
-
-
-def _with_steps(scope: Scope, result: str) -> str:
-    """Inside a lambda, a step is named by another lambda, over a list of one item."""
-    for layer in reversed(scope.layers(result)):
-        for name, expression in reversed(layer.items()):
-            result = f"list_transform([{expression}], lambda {name}:\n      {result})[1]"
-    return result

@@ -12,7 +12,7 @@ from typing import ClassVar
 from synth.export.sql.dialects.base import ROW, Sql, named, when
 from synth.export.sql.dialects.decimals import MOST_DIGITS, Decimals
 from synth.export.sql.operands import InexactError, Kind
-from synth.export.sql.steps import Scope
+from synth.export.steps import Scope
 
 UNICODE = 'COLLATE "und-x-icu"'
 CLASSES = {
@@ -140,25 +140,28 @@ class Postgres(Sql):
         source = (
             f"(SELECT item, CAST(i AS integer) FROM unnest({items}) WITH ORDINALITY _(item, i))"
         )
-        rows = f"{source} AS _({item}, {position}){self._laterals(scope, result)}"
+        laterals, result = self._laterals(scope, result)
+        rows = f"{source} AS _({item}, {position}){laterals}"
         return when(
             f"{items} IS NOT NULL", f"ARRAY(SELECT {result} FROM {rows} ORDER BY {position})"
         )
 
     def _fold(self, items: str, initial: str, scope: Scope, result: str) -> str:
         state, item = scope.variables
-        rows = (
-            f"fold, LATERAL (SELECT {items}[done + 1]) AS _({item}){self._laterals(scope, result)}"
-        )
+        laterals, result = self._laterals(scope, result)
+        rows = f"fold, LATERAL (SELECT {items}[done + 1]) AS _({item}){laterals}"
         step = f"SELECT done + 1, {result} FROM {rows} WHERE done < cardinality({items})"
         states = f"WITH RECURSIVE fold(done, {state}) AS (SELECT 0, {initial} UNION ALL {step})"
         return f"({states} SELECT {state} FROM fold WHERE done = cardinality({items}))"
 
-    def _laterals(self, scope: Scope, result: str) -> str:
-        return "".join(
+    def _laterals(self, scope: Scope, result: str) -> tuple[str, str]:
+        """The joins that name the scope's steps, and the result in their terms."""
+        layers, result = self.resolved(scope, result)
+        joins = (
             f",\n      LATERAL (SELECT {', '.join(named(layer))}{self._fence}) AS _{number}"
-            for number, layer in enumerate(scope.layers(result), start=1)
+            for number, layer in enumerate(layers, start=1)
         )
+        return "".join(joins), result
 
     def size(self, items: str) -> str:
         return f"cardinality({items})"

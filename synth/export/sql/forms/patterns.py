@@ -9,20 +9,15 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from synth.export.sql.conversions import MismatchError, converted
 from synth.export.sql.dialects.base import REGEX_PART, Sql, when
 from synth.export.sql.operands import (
-    Constant,
     InexactError,
-    Kind,
-    Operand,
     Pattern,
     Piece,
 )
 from synth.operators.registry import built_in_operators
 from synth.operators.text.patterns import DIGIT, LETTER, LOWER, MARK, UPPER, spans, stand_in
 
-PATTERNS = {"pattern_sequence", *(n for n in built_in_operators() if n.endswith("_pattern"))}
 LONGEST_RUN = 255  # that PostgreSQL's regexes can count
 LOOKAROUND = re.compile(r"(?:\(\?<!([^()]+)\))(?:\(\?<!([^()]+)\))?([^()]+)(?:\(\?!([^()]+)\))?")
 FIXED_LENGTH = ("literal_pattern", "digit_pattern", "symbol_pattern")
@@ -37,26 +32,6 @@ class Cut(NamedTuple):
     fields: str
 
 
-def pattern_of(
-    sql: Sql, name: str, arguments: Sequence[Operand], constant: Constant | None
-) -> Operand:
-    if constant is None:
-        if name != "literal_pattern":
-            raise MismatchError("a column")
-        return Pattern(text=sql.let(f"nullif({converted(sql, arguments[0], Kind.TEXT)}, '')"))
-    if constant.value is None:
-        return constant
-    if name == "pattern_sequence":
-        if not all(isinstance(part, Pattern) for part in arguments):
-            raise MismatchError("such an argument")
-        pieces = [p for part in arguments if isinstance(part, Pattern) for p in part.pieces]
-        return Pattern(tuple(pieces), constant.value)
-    values = tuple(a.value for a in arguments if isinstance(a, Constant))
-    if name.startswith("sized") and values[0] > LONGEST_RUN:
-        raise InexactError(f"{name} of more than {LONGEST_RUN} characters")
-    return Pattern((Piece(name, constant.value, values),), constant.value)
-
-
 def class_pattern(name: str) -> Pattern:
     regex = built_in_operators()[name].meaning()
     return Pattern((Piece(name, regex, ()),), regex)
@@ -64,6 +39,9 @@ def class_pattern(name: str) -> Pattern:
 
 def cut(sql: Sql, text: str, pattern: Pattern) -> Cut:
     pieces = pattern.pieces
+    for piece in pieces:
+        if piece.operator.startswith("sized") and piece.arguments[0] > LONGEST_RUN:
+            raise InexactError(f"{piece.operator} of more than {LONGEST_RUN} characters")
     if pattern.text is not None:
         return _cut_at_text(sql, when(f"{pattern.text} IS NOT NULL", text), pattern.text)
     if all(piece.operator == "literal_pattern" for piece in pieces):
