@@ -38,7 +38,7 @@ class Audit:
         delta: float | None = None,
         seed: int = 0,
     ) -> None:
-        table, outputs = opened(file, {}), model._outputs
+        table, outputs = opened(file, {}), model._runnable
 
         def share(learned: Learned, name: str, given: float | None) -> float:
             if given is None:

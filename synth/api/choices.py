@@ -1,5 +1,6 @@
 """What a front end needs in order to offer the options, and to refuse bad ones early."""
 
+from synth.api.lookups import file_and_sheet
 from synth.language.grammar import DEFAULT_MAX_BITS
 from synth.language.library import built_in_grammars, built_in_path
 from synth.learning.parallel import cluster
@@ -15,6 +16,7 @@ __all__ = [
     "built_in_path",
     "check_formats",
     "cluster",
+    "file_and_sheet",
     "is_compiled",
 ]
 

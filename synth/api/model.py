@@ -4,13 +4,16 @@ import html
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
+from functools import cached_property
 from typing import Any
 
 from synth.api.filling import apply_model, columns_read, inputs_picker
 from synth.api.grammar import Operators, functions_of
+from synth.api.lookups import lookup_tables
 from synth.api.results import Filled, Report
-from synth.api.table import File, is_file, opened
+from synth.api.table import File, Table, is_file, opened
 from synth.datasets.from_tables import model_dataset
+from synth.datasets.lookup_tables import assigned
 from synth.datasets.python_values import (
     from_cell,
     input_values,
@@ -26,9 +29,11 @@ from synth.learning.certification.certificate import Certificate
 from synth.learning.doubt.verdicts import Status, Verdict
 from synth.learning.hypothesis import agrees
 from synth.learning.learned import Learned
+from synth.learning.lookups.grammar import Lookup, headers_of, lookups_in
 from synth.learning.outputs.reviewing import row_verdict
 from synth.learning.outputs.sharing import whole_row_certificate
 from synth.learning.settings import check_probability
+from synth.operators.lookups import Tables
 from synth.operators.user import Functions
 from synth.reports.outputs import (
     outputs_heading,
@@ -85,6 +90,10 @@ class Model:
         """The figures that `synth learn --json` prints."""
         return outputs_summary(self._outputs, [learned.summary for learned in self._outputs])
 
+    def with_lookup(self, lookup: Any, beside: Table | None = None) -> "Model":
+        """The same programs, reading these tables: any that have the columns which they read."""
+        return self._reading(lookup_tables(lookup, beside))
+
     def __call__(self, /, *values: Any, **cells: Any) -> Any:
         """The output for one row: its inputs in order, by name, or as one dict or Series."""
         return self._prediction(self._inputs(cells or (values[0] if len(values) == 1 else values)))
@@ -129,7 +138,13 @@ class Model:
         table = copy(opened(file, {}))
         table.rename(_checked_renames(rename or {}, (*self._outputs[0].columns, *self.targets)))
         path = os.fspath(destination)
-        return apply_model(table, path, self._outputs, status=status or why, why=why)
+        filled = apply_model(table, path, self._runnable, status=status or why, why=why)
+        if self._lookups:
+            from synth.learning.lookups.absence import duplicate_keys
+
+            clashes = (duplicate_keys(o.hypothesis, o.dsl.tables) for o in self._outputs)
+            filled.warnings.extend(message for messages in clashes for message in messages)
+        return filled
 
     def check(
         self,
@@ -148,7 +163,7 @@ class Model:
         if max_error is not None and not 0 <= max_error <= 1:
             raise InputError(f"--max-error must be from 0 to 1, not {max_error:g}")
         table, checks, share = opened(file, {}), {}, delta / len(self._outputs)
-        for learned in self._outputs:
+        for learned in self._runnable:
             output = table.index(learned.target)
             rows = model_dataset(table, learned, learned.hypothesis.columns, output, empty)
             is_whole = None not in map(table.find, learned.columns)
@@ -192,7 +207,30 @@ class Model:
         return f"<pre>{formula}</pre><table>{rows}</table>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restored, (model_to_json(self._outputs), self._outputs[0].dsl.functions)
+        dsl = self._outputs[0].dsl
+        return _restored, (model_to_json(self._outputs), dsl.functions, dsl.tables)
+
+    def _reading(self, given: Tables) -> "Model":
+        dsl = self._outputs[0].dsl
+        if not (given and (headers := headers_of(dsl.syntax))):
+            return self
+        tables = assigned(given, headers, self._lookups)
+        return _restored(model_to_json(self._outputs), dsl.functions, tables)
+
+    @cached_property
+    def _lookups(self) -> list[Lookup]:
+        return [Lookup.of(n) for o in self._outputs for n in lookups_in(o.hypothesis.program)]
+
+    @property
+    def _runnable(self) -> Sequence[Learned]:
+        """The outputs. Raises where they lack a table to read."""
+        for lookup in self._lookups:
+            if lookup.table not in self._outputs[0].dsl.tables:
+                raise InputError(
+                    f"the model reads the lookup table {lookup.table!r}, and stores none: give it "
+                    "again with --lookup FILE"
+                )
+        return self._outputs
 
     def _inputs(self, item: Any) -> Inputs:
         first = self._outputs[0]
@@ -208,7 +246,7 @@ class Model:
     def _prediction(self, inputs: Inputs) -> Any:
         values = [
             from_cell(None if row is None else o.hypothesis.predict(row), o.output_type)
-            for o, row in zip(self._outputs, inputs, strict=True)
+            for o, row in zip(self._runnable, inputs, strict=True)
         ]
         return dict(zip(self.targets, values, strict=True)) if len(values) > 1 else values[0]
 
@@ -220,7 +258,7 @@ class Model:
         return ([pick(cells)] * len(self._outputs) for _, cells in table.rows())
 
     def _verdicts(self, data: Any, reading: Mapping[str, Any]) -> list[Verdict]:
-        columns = map(_judged, self._outputs, zip(*self._rows(data, reading), strict=True))
+        columns = map(_judged, self._runnable, zip(*self._rows(data, reading), strict=True))
         targets = self.targets
         return [row_verdict(targets, cells) or _MISSING for cells in zip(*columns, strict=True)]
 
@@ -253,10 +291,11 @@ def _like(data: Any, answers: list[Any], name: str) -> Any:
     return pd.Series(answers, data.index, series_dtype(answers), name)
 
 
-def load(path: str | os.PathLike[str], operators: Operators = None) -> Model:
-    """Open a saved model. It holds no code, so give any operators of your own again."""
-    return Model(*load_model(os.fspath(path), functions_of(operators)))
+def load(path: str | os.PathLike[str], operators: Operators = None, *, lookup: Any = None) -> Model:
+    """Open a saved model. It holds no code and no lookup table, so give those again."""
+    model = Model(*load_model(os.fspath(path), functions_of(operators)))
+    return model if lookup is None else model.with_lookup(lookup)
 
 
-def _restored(data: dict[str, Any], functions: Functions) -> Model:
-    return Model(*model_from_json(data, functions))
+def _restored(data: dict[str, Any], functions: Functions, tables: Tables | None = None) -> Model:
+    return Model(*model_from_json(data, functions, tables))

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from synth.api.filling import fill_and_review
 from synth.api.grammar import Grammar, Operators, dsl_of
+from synth.api.lookups import lookup_tables
 from synth.api.model import Model, load
 from synth.api.outcome import Outcome
 from synth.api.results import Filled, FilledRow, Report, Review
@@ -26,6 +27,7 @@ from synth.learning import learner
 from synth.learning.diagnosis.rivals import Rival, top_rivals
 from synth.learning.examples import Dataset
 from synth.learning.learned import Learned
+from synth.learning.lookups.grammar import with_lookups
 from synth.learning.outputs.sharing import learn_each, share_of
 from synth.learning.result import Result
 from synth.learning.settings import Sample, Selector, Settings, SrmWeights
@@ -41,7 +43,8 @@ class Session:
 
     `data` is a file's path, a `Table`, a DataFrame, a list of dicts, or a list of tuples that end
     with the output. Rows whose output is missing are unlabelled. With `add`, a target that the
-    data lacks is a new, blank column. The other options mean what those of `synth learn` do;
+    data lacks is a new, blank column. `lookup` is a table in any of those forms, a list of them,
+    or a dict of them by name. The other options mean what those of `synth learn` do;
     `max_memory` is in bytes, and those from `encoding` on are for files.
 
     Each warning is given once to `warn`, or else raised as a `SynthWarning`.
@@ -54,6 +57,7 @@ class Session:
         target: str | Sequence[str] | None = None,
         add: bool = False,
         ignore: Sequence[str] | None = None,
+        lookup: Any = None,
         grammar: Grammar | str | os.PathLike[str] = "auto",
         operators: Operators = None,
         max_size: int | None = None,
@@ -103,8 +107,10 @@ class Session:
             self._tables, self._types = python_datasets(data, targets, ignore, empty, add=add)
         self._settings, self._empty = share_of(settings, len(self._tables)), empty
         self._dsl = dsl_of(grammar, operators)
+        if lookup is not None and (tables := lookup_tables(lookup, data if self._file else None)):
+            self._dsl = with_lookups(self._dsl, tables)
         if filled_by is not None and not isinstance(filled_by, Model):
-            filled_by = load(filled_by, self._dsl.functions)
+            filled_by = load(filled_by, self._dsl.functions)._reading(self._dsl.tables)
         self._filled_by, self._refill, self._has_target = filled_by, refill, bool(targets)
         self._on_warning, self._warned = warn or _raise_warning, set[str]()
         self._labels: dict[str, dict[int, str | None]] = {t: {} for t in self.targets}
@@ -250,7 +256,7 @@ class Session:
             self._search,
             self._settings,
             self._warn,
-            self._filled_by._outputs if self._filled_by else (),
+            self._filled_by._runnable if self._filled_by else (),
             refill=self._refill,
             has_target=self._has_target,
         )

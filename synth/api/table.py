@@ -24,8 +24,9 @@ class Table:
         decimal: str | None = None,
         skip: int | None = None,
     ) -> None:
-        options = tables.ReadOptions(encoding, delimiter, header, sheet, decimal, skip)
-        self._file = tables.open_table(os.fspath(path), options)
+        self._path = os.fspath(path)
+        self._options = tables.ReadOptions(encoding, delimiter, header, sheet, decimal, skip)
+        self._file = tables.open_table(self._path, self._options)
 
     @property
     def name(self) -> str:

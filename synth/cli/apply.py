@@ -21,6 +21,7 @@ def apply(
         list[str] | None,
         Option(metavar="OLD=NEW", help="The model's column OLD is called NEW here; may repeat."),
     ] = None,
+    lookup: o.Lookups = None,
     operators: o.Operators = None,
     encoding: o.Encoding = None,
     delimiter: o.Delimiter = None,
@@ -30,10 +31,11 @@ def apply(
     skip: o.Skip = None,
 ) -> None:
     """Write FILE with the model's columns added, or their blanks filled."""
-    check_outputs(file, {}, {"-o": output}, {"the model": model, "the operators": operators})
+    read = {"the model": model, "the operators": operators, **o.lookup_files(lookup, file)}
+    check_outputs(file, {}, {"-o": output}, read)
     renames = dict(map(_old_and_new, rename or ()))
-    loaded = load(model, operators)
     table = Table(file, encoding, delimiter, header, sheet, decimal, skip)
+    loaded = load(model, operators).with_lookup(lookup or [], table)
     with progress("Filling"):
         filled = loaded.fill(table, output, status=status, why=why, rename=renames)
     tell_of(filled)

@@ -27,6 +27,7 @@ def audit(
     seed: o.Seed = 0,
     empty: o.Empty = None,
     as_json: o.Json = False,
+    lookup: o.Lookups = None,
     operators: o.Operators = None,
     encoding: o.Encoding = None,
     delimiter: o.Delimiter = None,
@@ -41,8 +42,8 @@ def audit(
     Exit 1 while the error is not certified.
     """
     refuse_standard_input(file)
-    loaded = load(model, operators)
     table = Table(file, encoding, delimiter, header, sheet, decimal, skip)
+    loaded = load(model, operators).with_lookup(lookup or [], table)
     check = Audit(loaded, table, epsilon=epsilon, delta=delta, seed=seed)
     with suppress(EOFError, KeyboardInterrupt):
         _ask(check, model, empty)

@@ -23,6 +23,7 @@ def check(
     delta: o.Delta = 0.05,
     empty: o.Empty = None,
     as_json: o.Json = False,
+    lookup: o.Lookups = None,
     operators: o.Operators = None,
     encoding: o.Encoding = None,
     delimiter: o.Delimiter = None,
@@ -32,8 +33,8 @@ def check(
     skip: o.Skip = None,
 ) -> None:
     """Score a model on labelled rows: its misses, and a hold-out bound."""
-    loaded = load(model, operators)
     table = Table(file, encoding, delimiter, header, sheet, decimal, skip)
+    loaded = load(model, operators).with_lookup(lookup or [], table)
     with progress("Checking"):
         report = loaded.check(table, max_error=max_error, fresh=fresh, delta=delta, empty=empty)
     print(json.dumps(report.summary) if as_json else report)

@@ -20,6 +20,7 @@ def learn(
     file: o.File,
     target: o.Targets = None,
     ignore: o.Ignore = None,
+    lookup: o.Lookups = None,
     empty: o.Empty = None,
     fill: Annotated[str | None, Option(metavar="OUT", help="Write the table, filled.")] = None,
     status: o.Status = False,
@@ -61,13 +62,14 @@ def learn(
     """Learn the last column from the others. Rows whose output is blank are unlabelled."""
     status = status or why
     _check_usage(file, fill, status, ask, sample)
-    read = {"the grammar": grammar, "the operators": operators}
+    read = {"the grammar": grammar, "the operators": operators, **o.lookup_files(lookup, file)}
     check_outputs(file, {"--save": save, "--suspects": suspects}, {"--fill": fill}, read)
     check_formats(fill, suspects)
     session = Session(
         Table(file, encoding, delimiter, header, sheet, decimal, skip),
         target=target,
         ignore=ignore,
+        lookup=lookup,
         empty=empty,
         filled_by=filled_by,
         refill=refill,

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from synth.api.choices import SrmWeights
+from synth.api.choices import SrmWeights, file_and_sheet
 from synth.errors import InputError
 
 File = Annotated[str, Argument(metavar="FILE", help="CSV, TSV, .xlsx or JSON Lines; - is stdin.")]
@@ -20,6 +20,10 @@ Targets = Annotated[
     Option("--target", metavar="COL", help="An output column; may repeat.  [default: the last]"),
 ]
 Ignore = Annotated[list[str] | None, Option(metavar="COL", help="Leave out a column; may repeat.")]
+Lookups = Annotated[
+    list[str] | None,
+    Option("--lookup", metavar="FILE", help="A table to read, or BOOK.xlsx:Sheet; may repeat."),
+]
 Empty = Annotated[
     str | None, Option(metavar="TOKEN", help="An output equal to this is an example of empty text.")
 ]
@@ -60,6 +64,12 @@ Header = Annotated[
 Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook.")]
 DecimalMark = Annotated[str | None, Option("--decimal", metavar="point|comma", help="In numbers.")]
 Skip = Annotated[int | None, Option(metavar="N", help="Lines above the table.")]
+
+
+def lookup_files(lookups: list[str] | None, file: str) -> dict[str, str]:
+    """Those that no output may overwrite. One in FILE's own workbook survives filling."""
+    paths = (file_and_sheet(lookup)[0] for lookup in lookups or ())
+    return {f"the lookup table {path}": path for path in paths if path != file}
 
 
 def memory_bytes(size: str) -> int:

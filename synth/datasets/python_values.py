@@ -184,6 +184,12 @@ def _dataset(
     return dataset, kind
 
 
+def python_cells(data: Any) -> tuple[list[str], Iterator[tuple[int, Row]]]:
+    """The columns' names, and each row's number and cells."""
+    names, rows, _ = _columns_and_rows(data)
+    return names, enumerate((tuple(map(to_cell, row)) for row in rows), start=1)
+
+
 def _columns_and_rows(data: Any) -> tuple[list[str], list[Sequence[Any]], bool]:
     if is_frame(data):
         names = [str(name) for name in data.columns]

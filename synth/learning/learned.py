@@ -1,7 +1,7 @@
 """What is kept of a run of the learner: everything that a saved model holds."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any
 
@@ -61,6 +61,10 @@ class Learned:
     def judge(self, table: Iterable[Row] = ()) -> Judge:
         """For the rows of one table, which may itself show that a reading is in doubt."""
         rows = chain((example.row for example in self.typed_examples), table)
+        if self.dsl.tables:
+            from synth.learning.lookups.absence import LookupJudge
+
+            return LookupJudge(self.hypothesis, self.evidence, rows, self.dsl.tables)
         return Judge(self.hypothesis, self.evidence, rows)
 
     @classmethod
@@ -70,7 +74,7 @@ class Learned:
             dsl=result.task.dsl,
             target=result.target,
             hypothesis=result.hypothesis,
-            certificate=result.certificate,
+            certificate=with_tables(result.certificate, result.task.dsl),
             settings=result.settings,
             figures=_figures(result),
             evidence=evidence_of(result),
@@ -79,6 +83,13 @@ class Learned:
             gappy_columns=tuple(result.task.columns[i] for i in sorted(result.survey.gappy)),
             output_type=output_type,
         )
+
+
+def with_tables(certificate: Certificate, dsl: Dsl) -> Certificate:
+    """Lookup tables are a part of the program that a bound is about."""
+    if not dsl.tables or certificate.error_bound is None:
+        return certificate
+    return replace(certificate, statement=f"{certificate.statement}; with the same lookup tables")
 
 
 def evidence_of(result: Result) -> Evidence:

@@ -44,6 +44,7 @@ class Operator:
     returns: Type | None
     lambdas: tuple[int, ...] = ()  # arguments annotated Callable: they are passed as functions
     sized: bool = False  # takes the keyword `width`: the bits in a word
+    reads_tables: bool = False  # takes the keyword `tables`: those of `--lookup`
     strict: bool = True  # fails when an argument does; otherwise it receives None
     variable: int | None = None  # a leaf: this argument of the innermost enclosing lambda
     roles: tuple[Role, ...] = ()
@@ -101,6 +102,7 @@ def describe(name: str, meaning: Callable[..., Any], **traits: Any) -> Operator:
         returns=annotated_type(annotations.get("return", Any)),
         lambdas=tuple(i for i, a in enumerate(arguments) if is_lambda(a)),
         sized="width" in keywords,
+        reads_tables="tables" in keywords,
         **traits,
     )
 

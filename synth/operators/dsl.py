@@ -1,8 +1,9 @@
 """A DSL: a syntax, and an operator for each of its aliases."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cached_property, partial
 
 from synth.errors import InputError
 from synth.language.library import built_in_grammars
@@ -11,12 +12,16 @@ from synth.language.syntax import LONE_TERMINAL, Syntax
 from synth.language.types import Type, read_number, type_of
 from synth.operators.core import leaf
 from synth.operators.declaration import Operator
+from synth.operators.lookups import Tables
 from synth.operators.registry import built_in_operators
 from synth.operators.user import Functions, user_operator
 
 
 class Dsl:
-    def __init__(self, syntax: Syntax, functions: Functions | None = None) -> None:
+    def __init__(
+        self, syntax: Syntax, functions: Functions | None = None, tables: Tables | None = None
+    ) -> None:
+        self.tables = tables or {}
         self.syntax = syntax
         self.functions = {name.rstrip("_"): f for name, f in (functions or {}).items()}
 
@@ -39,6 +44,11 @@ class Dsl:
         records = (o.guard.record for o in self.operators.values() if o.guard)
         return list({r.name: r.complaint for r in records if r.complaint}.values())
 
+    def _bound(self, operator: Operator) -> Operator:
+        if not operator.reads_tables:
+            return operator
+        return replace(operator, meaning=partial(operator.meaning, tables=self.tables))
+
     def operator(self, production: Production) -> Operator:
         """The user's function, else the built-in operator, else what a bare leaf plainly is."""
         name, arity = production.operator.rstrip("_"), len(production.slots)
@@ -56,7 +66,7 @@ class Dsl:
             if len(built_in[name].takes) != arity:
                 wanted = len(built_in[name].takes)
                 raise InputError(f"{place}: {name} takes {wanted} argument(s), not {arity}")
-            return built_in[name]
+            return self._bound(built_in[name])
         spelling = "".join(token or "?" for token in production.layout)
         number = read_number(spelling)
         if number is not None:

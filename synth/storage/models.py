@@ -24,6 +24,7 @@ from synth.learning.hypothesis import Hypothesis
 from synth.learning.learned import Learned
 from synth.learning.settings import Selector, Settings, SrmWeights
 from synth.operators.dsl import Dsl
+from synth.operators.lookups import Tables
 from synth.operators.registry import MEANINGS_VERSION
 from synth.operators.semantics import Semantics
 from synth.operators.user import Functions
@@ -75,10 +76,12 @@ def model_to_json(outputs: Sequence[Learned]) -> dict[str, Any]:
     return {"format": FORMAT, "programs": programs, **shared, "outputs": own}
 
 
-def model_from_json(data: dict[str, Any], functions: Functions) -> list[Learned]:
+def model_from_json(
+    data: dict[str, Any], functions: Functions, tables: Tables | None = None
+) -> list[Learned]:
     each = data.get("outputs") or [{}]
     shared = {key: data[key] for key in SHARED}
-    return [_output_from_json(data | own | shared, functions) for own in each]
+    return [_output_from_json(data | own | shared, functions, tables) for own in each]
 
 
 def _output_to_json(learned: Learned) -> dict[str, Any]:
@@ -123,10 +126,10 @@ def _seal(data: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps(sealed, sort_keys=True).encode()).hexdigest()
 
 
-def _output_from_json(data: dict[str, Any], functions: Functions) -> Learned:
+def _output_from_json(data: dict[str, Any], functions: Functions, tables: Tables | None) -> Learned:
     wanted = {name.rstrip("_") for name in data["user_operators"]}
     own = {name: function for name, function in functions.items() if name.rstrip("_") in wanted}
-    dsl = Dsl(Syntax.from_json(data["grammar"]), own)
+    dsl = Dsl(Syntax.from_json(data["grammar"]), own, tables)
     if missing := sorted(wanted - set(dsl.functions)):
         raise InputError(
             f"a model stores no code, so give its operators again with --operators FILE.py: "

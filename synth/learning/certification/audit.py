@@ -21,8 +21,9 @@ from synth.learning.certification.certificate import Certificate, Claim, with_to
 from synth.learning.doubt.evidence import TOLERATED_MISS_RATE, Evidence, gather
 from synth.learning.examples import KEPT_UNLABELLED, Dataset, Example, Record
 from synth.learning.hypothesis import agrees
-from synth.learning.learned import Learned
+from synth.learning.learned import Learned, with_tables
 from synth.learning.settings import Sample, Selector
+from synth.operators.lookups import Tables
 
 MOST_LABELS = 20_000
 LEAST_MISS_RATE, UNEXPLAINED_MISS_RATE = 0.1, 0.4  # the rates to expect, as shares of ε
@@ -50,7 +51,7 @@ class Audit:
         self, learned: Learned, dataset: Dataset, epsilon: float, delta: float, seed: int = 0
     ) -> None:
         self.learned, self.dataset = learned, dataset
-        digest, self.table_rows = _digest(dataset)
+        digest, self.table_rows = _digest(dataset, learned.dsl.tables)
         self.progress = _resumed(learned, digest, epsilon, delta, seed)
         self.drawn = _draw(dataset, self.progress.order, MOST_LABELS)
         self._store()
@@ -178,7 +179,8 @@ class Audit:
         scope += ", if the audit's answers are right"
         statement = with_tolerance(scope, self.learned.settings.tolerance)
         claim = Claim("audit", bound, rows, misses, share)
-        return Certificate(bound, p.epsilon, p.delta, statement, (claim,))
+        certificate = Certificate(bound, p.epsilon, p.delta, statement, (claim,))
+        return with_tables(certificate, self.learned.dsl)
 
     def _interim_certificate(self) -> Certificate:
         """A bound from learning stands until the answers contradict it.
@@ -204,8 +206,10 @@ def _draw(dataset: Dataset, seed: str, most: int) -> list[tuple[int, Row]]:
     return [(line, row) for _, line, row in heapq.nsmallest(most, keyed)]
 
 
-def _digest(dataset: Dataset) -> tuple[str, int]:
+def _digest(dataset: Dataset, tables: Tables) -> tuple[str, int]:
     digest, rows = hashlib.sha256(), 0
+    for table in tables.values():
+        digest.update(ascii(table.columns).encode())
     for _, row, _ in dataset.records():
         digest.update(ascii(row).encode())
         rows += 1

@@ -19,6 +19,10 @@ def cautions(result: Result) -> list[str]:
             f"are where {cause.where}, against {cause.fits:,} of {cause.fits_examined:,} rows "
             "that fit. That looks like a missing rule, not wrong labels"
         )
+    if tables := result.task.dsl.tables:
+        from synth.learning.lookups.absence import duplicate_keys
+
+        found += duplicate_keys(result.hypothesis, tables)
     return [*found, *result.task.dsl.complaints()]
 
 

@@ -32,4 +32,4 @@ def vc_dimension_of(dsl: Dsl, grammar: Grammar) -> int | None:
         operators = dsl.operators
     except InputError:  # a grammar can be counted without meanings, but has no known dimension
         return None
-    return None if dsl.functions else vc_dimension(Semantics(grammar, operators))
+    return None if dsl.functions or dsl.tables else vc_dimension(Semantics(grammar, operators))

@@ -28,6 +28,11 @@ def select(
     seeds: Sequence[Hypothesis] = (),
 ) -> Selection:
     """The best hypothesis within `work`. The `seeds` are known ones, and win ties."""
+    if task.dsl.tables:
+        from synth.learning.lookups.search import select_with_lookups
+
+        selection = select_with_lookups(task, examples, selector, budget, work, select)
+        return _with_seeds(selection, task, examples, selector, seeds)
     if selector is not Selector.AUTO:
         affordable = min(work, task.settings.timeout * SECOND)
         if selector is Selector.MDL:
