@@ -1,4 +1,4 @@
-"""Tables as people save them: CSV and its relatives, .xlsx and JSON Lines."""
+"""Tables as people save them: CSV and its relatives, workbooks, JSON Lines and Parquet."""
 
 from synth.tables.filling import FillReport
 from synth.tables.opening import open_table

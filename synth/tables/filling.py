@@ -1,24 +1,30 @@
 """What filling a table means, whatever its format."""
 
 import re
-from collections.abc import Callable, Container, Sequence
-from dataclasses import dataclass
-from itertools import compress
+from collections import deque
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import compress, starmap
+from operator import not_
 from typing import NamedTuple
 
-Row = tuple[str, ...]
+from synth.language.columnar import Columnar
+from synth.tables.asides import AnyBatch
+from synth.tables.batch import Batch, Edits, Row
+
 Note = tuple[str, ...]  # the reason that a row is in doubt, and its status
 Wanted = Sequence[Sequence[bool]]  # for each target, whether its cell on each row is to be filled
 Predictions = tuple[Sequence[Sequence[str | None]], Sequence[Note]]
 """For each target, its output on each row, or None for none; and each row's note."""
-Predict = Callable[[Sequence[int], Sequence[Row], Wanted], Predictions]  # from lines and cells
-Edits = dict[int, list[str | None]]
-"""For some columns, old or added, the new text on each row; None where a cell stays as it is."""
+Predict = Callable[[Sequence[int], Columnar, Wanted], Predictions]  # from lines and cells
+Question = tuple[Sequence[int], Columnar, Wanted]
+Spread = Callable[[Predict, Iterable[Question]], Iterator[Predictions]]  # as `starmap` does
 
-_FORMULA_STARTS = frozenset("=+-@\t\r")
-_HARMLESS = re.compile(
-    r"[-+]?((\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?%?)?"
-)  # a number, or a lone sign
+_FORMULA_STARTS = "=+-@\t\r"
+# After a NUL, the start of a formula that is not a number or a lone sign.
+_FORMULA = re.compile(
+    r"\0(?=[=+\-@\t\r])(?![-+](?:(?:\d++[.,]?\d*+|[.,]\d++)(?:[eE][-+]?\d++)?%?)?(?:\0|\Z))"
+)
 
 
 class Marks(NamedTuple):
@@ -36,10 +42,11 @@ class FillReport:
     filled: int = 0
     failed: int = 0
     first_failed_line: int | None = None
-    formulas: int = 0  # filled cells of a CSV file that a spreadsheet would run
+    formulas: int = 0  # cells of a CSV file, filled or not, that a spreadsheet would run
     first_formula_line: int | None = None
     status_column: str | None = None  # `status`, unless the table already has such a column
     changed: int = 0  # earlier fills that now have another value
+    covered: list[int] = field(default_factory=list)  # lines left alone under a merged cell
 
 
 @dataclass
@@ -55,58 +62,80 @@ class Filler:
     report: FillReport
     marks: Marks | None = None
     retyped: Sequence[Container[int]] = ()  # for each target, lines to fill though not blank
+    spread: Spread = starmap
 
-    def edits(self, lines: Sequence[int], rows: Sequence[Row], kept: Container[int] = ()) -> Edits:
-        """Targets at the positions `kept` are a person's, even if they look blank."""
-        wanted = [
-            [False] * len(rows) if position in kept else self._open(position, lines, rows)
-            for position in self.targets
-        ]
-        for flags, retyped in zip(wanted, self.retyped, strict=False):
-            flags[:] = [flag or line in retyped for flag, line in zip(flags, lines, strict=True)]
-        is_open = wanted[0] if len(wanted) == 1 else list(map(any, zip(*wanted, strict=True)))
-        asked = [list(compress(flags, is_open)) for flags in wanted]
-        opened = list(compress(lines, is_open))
-        outputs, notes = self.predict(opened, list(compress(rows, is_open)), asked)
-        self._count(opened, outputs, asked)
-        edits: Edits = {}
-        for position, values, flags, chosen in zip(
-            self.targets, outputs, wanted, asked, strict=True
-        ):
-            edits[position] = _spread([value or "" for value in compress(values, chosen)], flags)
-        for part, position in enumerate(self.notes, start=-len(self.notes)):
-            edits[position] = _spread([note[part] for note in notes], is_open)
-        if self.marks:
-            self._refresh(edits, lines, rows)
-        return edits
+    def edited(self, batches: Iterable[AnyBatch]) -> Iterator[tuple[AnyBatch, Edits]]:
+        """Each batch with its edits, in order."""
+        waiting: deque[tuple[AnyBatch, Wanted, Sequence[bool], Question]] = deque()
 
-    def changes(self, line: int, row: Row, kept: Container[int] = ()) -> dict[int, str]:
-        """The new text of each cell of one row that changes."""
-        before, edits = (*row, *[""] * len(self.added)), self.edits([line], [row], kept)
-        return {p: text for p, (text,) in edits.items() if text is not None and text != before[p]}
+        def question(batch: AnyBatch) -> Question:
+            wanted = [self._wanted(batch, target) for target in range(len(self.targets))]
+            is_open = wanted[0] if len(wanted) == 1 else list(map(any, zip(*wanted, strict=True)))
+            asked: Question = batch.lines, batch.cells, wanted
+            if not all(is_open):
+                flags = [list(compress(own, is_open)) for own in wanted]
+                asked = list(compress(batch.lines, is_open)), batch.cells.where(is_open), flags
+            waiting.append((batch, wanted, is_open, asked))
+            return asked
 
-    def completed(self, line: int, row: Row) -> Row:
-        """The row with its targets filled and its new columns."""
-        changes = self.changes(line, row)
-        return tuple(changes.get(p, cell) for p, cell in enumerate((*row, *[""] * len(self.added))))
+        for outputs, notes in self.spread(self.predict, map(question, batches)):
+            batch, wanted, is_open, (lines, _, asked) = waiting.popleft()
+            self._count(lines, outputs, asked)
+            edits: Edits = {}
+            for position, values, own, flags in zip(
+                self.targets, outputs, asked, wanted, strict=True
+            ):
+                texts = values if all(own) else list(compress(values, own))
+                texts = [text or "" for text in texts] if None in texts else texts
+                edits[position] = _placed(texts, flags)
+            for part, position in enumerate(self.notes, start=-len(self.notes)):
+                edits[position] = _placed([note[part] for note in notes], is_open)
+            if self.marks:
+                self._refresh(edits, batch)
+            if self.warn_of_formulas:
+                self.count_formulas(batch.lines, batch.completed(edits))
+            yield batch, edits
 
-    def _open(self, position: int, lines: Sequence[int], rows: Sequence[Row]) -> list[bool]:
+    def count_formulas(self, lines: Sequence[int], columns: Iterable[Sequence[str]]) -> None:
+        """Note the cells that a spreadsheet would run."""
+        found: list[int] = []
+        for cells in columns if self.warn_of_formulas else ():
+            text = "\0" + "\0".join(cells)
+            if any(sign in text for sign in _FORMULA_STARTS) and _FORMULA.search(text):
+                found += compress(lines, (_FORMULA.match(f"\0{cell}") for cell in cells))
+        self.report.formulas += len(found)
+        self.report.first_formula_line = self.report.first_formula_line or min(found, default=None)
+
+    def _wanted(self, batch: Batch, target: int) -> list[bool]:
+        """A formula is a person's, even if it looks blank, and a covered cell cannot be seen."""
+        position, lines = self.targets[target], batch.lines
+        flags = self._open(position, batch)
+        if target < len(self.retyped) and (retyped := self.retyped[target]):
+            flags = [flag or line in retyped for flag, line in zip(flags, lines, strict=True)]
+        covered = batch.covered.get(position, set())
+        if kept := batch.asides.keys() | batch.formulas.get(position, set()) | covered:
+            self.report.covered += filter(covered.__contains__, compress(lines, flags))
+            flags = [flag and line not in kept for flag, line in zip(flags, lines, strict=True)]
+        return flags
+
+    def _open(self, position: int, batch: Batch) -> list[bool]:
         """Where corrections are not known, only blank cells are filled."""
         if position >= self.width:
-            return [True] * len(rows)
+            return [True] * len(batch.lines)
+        cells = batch.cells.columns[position]
         if self.marks is None or self.marks.corrections is None:
-            return [not row[position] for row in rows]
-        status, corrections = self.marks.status, self.marks.corrections
+            return list(map(not_, cells))
+        statuses, corrections = batch.cells.columns[self.marks.status], self.marks.corrections
         return [
-            not row[position] or (line not in corrections and bool(row[status].strip()))
-            for line, row in zip(lines, rows, strict=True)
+            not cell or (line not in corrections and bool(status.strip()))
+            for line, cell, status in zip(batch.lines, cells, statuses, strict=True)
         ]
 
-    def _refresh(self, edits: Edits, lines: Sequence[int], rows: Sequence[Row]) -> None:
+    def _refresh(self, edits: Edits, batch: Batch) -> None:
         """A corrected row loses its status, which makes it an example from then on."""
         corrections = self.marks.corrections if self.marks else None
         old_targets = [position for position in self.targets if position < self.width]
-        for n, (line, row) in enumerate(zip(lines, rows, strict=True)):
+        for n, (line, row) in enumerate(zip(batch.lines, batch.cells, strict=True)):
             written = [edits[position][n] for position in self.targets]
             if corrections is not None and not any(written):
                 is_example = line in corrections or set(written) == {None}
@@ -119,28 +148,18 @@ class Filler:
     def _count(
         self, lines: Sequence[int], outputs: Sequence[Sequence[str | None]], wanted: Wanted
     ) -> None:
-        report = self.report
         failed: set[int] = set()
-        formulas: list[int] = []
         for values, flags in zip(outputs, wanted, strict=True):
-            cells = compress(zip(lines, values, strict=True), flags)
-            if None in values or self._has_formula_start(values):
-                for line, text in cells:
-                    if text is None:
-                        failed.add(line)
-                    elif self._has_formula_start([text]) and not _HARMLESS.fullmatch(text):
-                        formulas.append(line)
+            if None in values:
+                cells = compress(zip(lines, values, strict=True), flags)
+                failed.update(line for line, text in cells if text is None)
+        report = self.report
         report.filled += len(lines) - len(failed)
         report.failed += len(failed)
-        report.formulas += len(formulas)
         report.first_failed_line = report.first_failed_line or min(failed, default=None)
-        report.first_formula_line = report.first_formula_line or min(formulas, default=None)
-
-    def _has_formula_start(self, texts: Sequence[str | None]) -> bool:
-        return self.warn_of_formulas and not _FORMULA_STARTS.isdisjoint([t[0] for t in texts if t])
 
 
-def _spread(texts: Sequence[str], flags: Sequence[bool]) -> list[str | None]:
+def _placed(texts: Sequence[str | None], flags: Sequence[bool]) -> list[str | None]:
     """The texts in the flagged places."""
     if len(texts) == len(flags):
         return list(texts)

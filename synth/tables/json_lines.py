@@ -1,17 +1,24 @@
 """JSON Lines: one object a line, whose keys are the columns."""
 
+import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain, compress, count, islice, repeat
 from pathlib import Path
+from types import NoneType
 from typing import Any, Self
 
 from synth.errors import InputError
-from synth.tables.filling import Filler, Row
+from synth.language.columnar import Columnar
+from synth.language.types import LONGEST_NUMBER
+from synth.tables.batch import Batch
+from synth.tables.filling import Filler
 from synth.tables.layout import unique_names
 from synth.tables.limits import MAX_CELL_LENGTH, MAX_NESTING, check_column_count
-from synth.tables.source import Source
+from synth.tables.source import BLOCK, Source
 from synth.tables.table import Table
 
 
@@ -26,9 +33,23 @@ class _Spelled(float):
         return number
 
 
-_DECODER = json.JSONDecoder(parse_float=_Spelled)
+def _integer(text: str) -> int | _Spelled:
+    """One too long for Python to convert, or with a needless sign, is kept as it is written."""
+    return _Spelled(text) if len(text) > LONGEST_NUMBER or text == "-0" else int(text)
+
+
+_DECODER = json.JSONDecoder(parse_float=_Spelled, parse_int=_integer)
+_AS_TEXT = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
+_string = json.encoder.encode_basestring
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 _PUNCTUATION = re.compile(r"\s*[{,]\s*")
+
+
+@dataclass(kw_only=True)
+class _Lines(Batch):
+    first_line: int
+    texts: list[str]  # of every line, blank ones too
+    objects: list[dict[str, Any]]  # likewise
 
 
 class JsonLinesTable(Table):
@@ -40,35 +61,48 @@ class JsonLinesTable(Table):
         self._source = source
         self.name = source.name
         self._examples: dict[str, object] = {}  # for each key, its first value that is not blank
-        for line, text, members in self._records():
-            if len(text) > MAX_NESTING:
-                self._check_limits(line, members)
-            for key, value in members.items():
-                if self._examples.get(key) in (None, ""):
-                    self._examples[key] = value
-            check_column_count(self.name, len(self._examples))
+        for first_line, texts, objects in self._blocks():
+            for key in dict.fromkeys(chain.from_iterable(objects)):
+                if self._examples.setdefault(key, None) is None:
+                    filled = (n for n, o in enumerate(objects) if o.get(key) not in (None, ""))
+                    for n in islice(filled, 1):
+                        self._examples[key] = self._object(first_line + n, texts[n])[key]
+                check_column_count(self.name, len(self._examples))
         if not self._examples:
             raise InputError(f"{self.name} is empty")
         self.columns = unique_names(self._examples)
 
-    def rows(self) -> Iterator[tuple[int, Row]]:
-        return ((line, self._row(members)) for line, _, members in self._records() if members)
+    def _read(self) -> Iterator[_Lines]:
+        for first_line, texts, objects in self._blocks():
+            lines = list(compress(count(first_line), objects))
+            rows = list(filter(None, objects))
+            columns = [_column(rows, key) for key in self._examples]
+            cells = Columnar(columns, len(rows))
+            yield _Lines(
+                lines=lines, cells=cells, first_line=first_line, texts=texts, objects=objects
+            )
 
-    def _row(self, members: dict[str, Any]) -> Row:
-        return tuple([_cell_text(members.get(key)) for key in self._examples])
-
-    def _records(self) -> Iterator[tuple[int, str, dict[str, Any]]]:
+    def _blocks(self) -> Iterator[tuple[int, list[str], list[dict[str, Any]]]]:
         with self._source.read_text() as file:
-            for line, text in enumerate(file, 1):
-                try:
-                    members = {} if text.isspace() else _DECODER.decode(text)
-                except RecursionError:
-                    raise self._too_deep(line) from None
-                except ValueError as error:
-                    raise self._not_an_object(line, getattr(error, "msg", str(error))) from error
-                if not isinstance(members, dict):
-                    raise self._not_an_object(line, "it is another kind of value")
-                yield line, text, members
+            line = 1
+            while block := self._source.next_lines(file, BLOCK):
+                texts = io.StringIO(block, newline="").readlines()
+                objects = _flat_objects(block, texts) or list(map(self._object, count(line), texts))
+                yield line, texts, objects
+                line += len(texts)
+
+    def _object(self, line: int, text: str) -> dict[str, Any]:
+        try:
+            members = {} if text.isspace() else _DECODER.decode(text)
+        except RecursionError:
+            raise self._too_deep(line) from None
+        except json.JSONDecodeError as error:
+            raise self._not_an_object(line, error.msg) from error
+        if not isinstance(members, dict):
+            raise self._not_an_object(line, "it is another kind of value")
+        if len(text) > MAX_NESTING:
+            self._check_limits(line, members)
+        return members
 
     def _not_an_object(self, line: int, reason: str) -> InputError:
         return InputError(
@@ -99,17 +133,54 @@ class JsonLinesTable(Table):
     def _rewrite(self, destination: str | Path, filler: Filler) -> None:
         keys = [*self._examples, *filler.added]
         with self._source.write_text(destination) as file:
-            for line, text, members in self._records():
-                changes = filler.changes(line, self._row(members)) if members else {}
-                for position, cell in changes.items():
-                    key = keys[position]
-                    edit = _replaced if key in members else _appended
-                    text = edit(text, key, self._written(key, cell))
-                file.write(text)
+            for batch, edits in filler.edited(self._tidied(self._read())):
+                for position, cells in edits.items():
+                    is_new = position >= len(self.columns)
+                    olds = repeat("") if is_new else batch.cells.columns[position]
+                    self._set(batch, keys[position], zip(batch.lines, cells, olds, strict=False))
+                file.write("".join(batch.texts))
 
-    def _written(self, key: str, cell: str) -> str:
+    def _set(self, batch: _Lines, key: str, cells: Iterable[tuple[int, str | None, str]]) -> None:
+        """Give one key its new cell on each line where that is not the old one."""
+        texts, name = batch.texts, _encode(key)
         as_text = isinstance(self._examples.get(key), str | None)
-        return cell if not as_text and _is_json(cell) else _encode(cell or None)
+        find_blank = re.compile(rf'{re.escape(name)}\s*:\s*(null|"")').search
+        for line, cell, old in cells:
+            if cell is None or cell == old:
+                continue
+            n = line - batch.first_line
+            text = texts[n]
+            value = cell if not as_text and _is_json(cell) else _string(cell) if cell else "null"
+            if key not in batch.objects[n]:
+                end, space = text.rindex("}"), " " * ('": ' in text)
+                texts[n] = f"{text[:end]},{space}{name}:{space}{value}{text[end:]}"
+            elif text.count("{") == text.count(name) == 1 and (blank := find_blank(text)):
+                texts[n] = text[: blank.start(1)] + value + text[blank.end() :]
+            else:
+                texts[n] = _replaced(text, key, value)
+
+
+def _flat_objects(block: str, texts: list[str]) -> list[dict[str, Any]] | None:
+    """A block's objects in one call, with numbers as text, if each line is one without nesting."""
+    ends = block.count("}\n") + block.count("}\r\n") * ("\r" in block) + block.endswith("}")
+    if len(block) > MAX_CELL_LENGTH or not ends == block.count("{") == len(texts):
+        return None
+    try:
+        objects: list[dict[str, Any]] = _AS_TEXT.decode(f"[{','.join(texts)}]")
+    except (ValueError, RecursionError):
+        return None
+    if len(objects) != len(texts) or set(map(type, objects)) != {dict}:
+        return None
+    values = chain.from_iterable(map(dict.values, objects))
+    return None if "[" in block and list in map(type, values) else objects
+
+
+def _column(objects: list[dict[str, Any]], key: str) -> list[str]:
+    values: list[Any] = list(map(dict.get, objects, repeat(key)))
+    kinds = set(map(type, values))
+    if kinds <= {str, NoneType}:
+        return values if kinds == {str} else [value or "" for value in values]
+    return list(map(_cell_text, values))
 
 
 def _cell_text(value: object) -> str:
@@ -126,13 +197,6 @@ def _is_json(text: str) -> bool:
         value = json.loads(text, parse_constant=int)  # which refuses NaN and Infinity
         return not isinstance(value, str | None) and text.isprintable()
     return False
-
-
-def _appended(text: str, key: str, value: str) -> str:
-    """The line of an object, with one more member."""
-    end = text.rindex("}")
-    space = " " * ('": ' in text)
-    return f"{text[:end]},{space}{_encode(key)}:{space}{value}{text[end:]}"
 
 
 def _replaced(text: str, key: str, value: str) -> str:

@@ -5,10 +5,13 @@ The first row is the header unless there is plain evidence against it.
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Container, Iterable, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from synth.errors import InputError
+from synth.language.types import MISSING
 from synth.tables.limits import check_column_count
 from synth.tables.options import ReadOptions
 
@@ -33,19 +36,27 @@ class Layout(NamedTuple):
     columns: tuple[str, ...]
 
 
-def find_layout(name: str, sample: Sample, options: ReadOptions) -> Layout:
-    """The layout of the file `name`, judged from its first rows."""
+def find_layout(
+    name: str, sample: Sample, options: ReadOptions, grouping_lines: Container[int] = ()
+) -> Layout:
+    """The layout of the file `name`, judged from its first rows.
+
+    The `grouping_lines` have a cell that is merged across columns.
+    """
     start = find_start(sample, options.skip)
     if start is None:
         raise InputError(f"{name} is empty" + (" below the skipped lines" if options.skip else ""))
     line, first = sample[start]
     check_column_count(name, len(first))
-    body = [cells for _, cells in sample[start + 1 :] if len(cells) == len(first)]
+    below = [(n, cells) for n, cells in sample[start + 1 :] if not _count(cells[len(first) :])]
+    body = [[*cells, *[""] * len(first)][: len(first)] for _, cells in below]
     has_header = options.header
     if has_header is None:
         has_header = _is_header(f"{name}, line {line}", first, body)
-    if has_header and options.skip is None:
-        _refuse_group_names(name, line, first, body)
+    is_next_full = bool(below) and len(below[0][1]) == len(first) and below[0] == sample[start + 1]
+    may_be_groups = has_header and options.skip is None and is_next_full
+    if may_be_groups and _are_group_names(name, line, first, body, line in grouping_lines):
+        line, first = below[0][0], _joined_names(first, body.pop(0))
     # A column with neither name nor values is a margin, or comes from a trailing separator.
     positions = tuple(
         position
@@ -144,11 +155,45 @@ def _shape(cell: str) -> str:
     return "@" if "@" in cell else re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "a", cell))
 
 
-def _refuse_group_names(name: str, line: int, first: Sequence[str], body: Grid) -> None:
-    """Stop where a row with gaps stands above a row that could name every column."""
-    gaps = len(first) - _count(first)
-    if gaps > 1 and body and _count(body[0]) == len(first) and _could_be_names(body[0]):
-        raise InputError(
-            f"{name}, line {line} leaves {gaps} columns without a name. If the names are on the "
-            f"next line, give --skip {line}; if this is the header, --skip {line - 1}"
-        )
+def _are_group_names(
+    name: str, line: int, first: Sequence[str], body: Grid, is_merged: bool
+) -> bool:
+    """Whether a row with gaps is the upper one of a header of two rows."""
+    second, rest = body[0], body[1:]
+    used = [p for p in range(len(first)) if first[p].strip() or any(row[p] for row in body)]
+    gaps = [position for position in used if not first[position].strip()]
+    names = {position: second[position].strip() for position in used if second[position].strip()}
+    if not gaps or not names.keys() >= set(gaps) or not _could_be_names(second):
+        return False
+    columns = {p: [row[p].strip() for row in rest if row[p].strip()] for p in names}
+    if any(names[p] in MISSING or names[p] in cells for p, cells in columns.items()):
+        return False
+    numeric = [position for position, cells in columns.items() if _resembles("0", cells)]
+    if is_merged or any(not _resembles(names[p], columns[p]) for p in numeric):
+        return True
+    if len(gaps) == 1:  # such as the nameless index of a data frame
+        return False
+    unlike = [_case_shape(names[p]) not in map(_case_shape, c) for p, c in columns.items() if c]
+    if 2 * sum(unlike) > len(unlike):
+        return True
+    if len(names) < len(used):
+        return False
+    raise InputError(
+        f"{name}, line {line} leaves {len(gaps)} columns without a name. If the names are on the "
+        f"next line, give --skip {line}; if this is the header, --skip {line - 1}"
+    )
+
+
+def _case_shape(cell: str) -> str:
+    return _shape(cell) + str(cell.istitle())
+
+
+def _joined_names(groups: Sequence[str], names: Sequence[str]) -> list[str]:
+    """The lower names. One that recurs has its group's before it, and a blank one is the upper."""
+    counts = Counter(map(name_key, names))
+    spanning: Iterable[str] = accumulate(groups, lambda left, own: own if own.strip() else left)
+    joined = []
+    for group, upper, name in zip(spanning, groups, map(str.strip, names), strict=True):
+        recurs = name and counts[name_key(name)] > 1
+        joined.append(f"{group.strip()} {name}" if recurs else name or upper)
+    return joined

@@ -15,6 +15,7 @@ from synth.errors import InputError
 
 _BOM = "\ufeff"
 _HEAD_BYTES = 4096
+BLOCK = 1 << 16  # characters read at a time
 
 
 class Source:
@@ -32,6 +33,9 @@ class Source:
                     self._spool(pipe)
             with self.path.open("rb") as file:
                 self.head = file.read(_HEAD_BYTES)
+            self._size = self.path.stat().st_size
+        self.progress = 0.0
+        """The share that the latest reading has come through."""
         self.encoding = _exact_codec(encoding or json.detect_encoding(self.head), self.head)
         start = self.head.decode(self.encoding, "replace")
         self._bom = _BOM if start.startswith(_BOM) else ""
@@ -43,6 +47,12 @@ class Source:
         with self._reading(), self.path.open(encoding=self.encoding, newline="") as file:
             file.read(len(self._bom))
             yield file
+
+    def next_lines(self, file: TextIO, size: int) -> str:
+        """Whole lines of `read_text`: `size` characters, and the rest of the last line."""
+        text = file.read(size) + file.readline()
+        self.progress = file.buffer.tell() / max(self._size, 1)
+        return text
 
     @contextmanager
     def write_text(self, destination: str | Path) -> Iterator[TextIO]:

@@ -1,14 +1,18 @@
 """What every table offers, whatever its format."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, count, starmap
 from pathlib import Path
 from types import MappingProxyType
 
 from synth.errors import InputError
-from synth.tables.filling import Filler, FillReport, Marks, Predict, Row
+from synth.tables.asides import AnyBatch, with_asides
+from synth.tables.batch import Batch, Row
+from synth.tables.filling import Filler, FillReport, Marks, Predict, Spread
+from synth.tables.full_width import with_ascii_numbers
 from synth.tables.layout import name_key
+from synth.tables.source import Source
 from synth.tables.writing import Format, format_of, write_table
 
 _COLUMNS_LISTED = 30
@@ -20,14 +24,29 @@ class Table(ABC):
     name: str
     columns: tuple[str, ...]
     format: Format
+    asides: Mapping[int, str] = MappingProxyType({})
+    """The lines read so far that are no data, each with what it is."""
+    _source: Source
     _new_names: Mapping[str, str] = MappingProxyType({})
 
-    @abstractmethod
+    def batches(self) -> Iterator[Batch]:
+        """The rows that are not blank, read anew on every call."""
+        return self._tidied(self._read())
+
     def rows(self) -> Iterator[tuple[int, Row]]:
-        """The line number and cells of each row that is not blank, read anew on every call."""
+        """The line number and cells of each row of data."""
+        return chain.from_iterable(zip(*batch.data(), strict=True) for batch in self.batches())
+
+    @property
+    def progress(self) -> float:
+        """The share of the file that the latest reading has come through."""
+        return self._source.progress
+
+    def number_formats(self) -> Mapping[int, str]:
+        """By position, the formats that show a column's numbers as more, such as 15% for 0.15."""
+        return {}
 
     def totals(self) -> frozenset[int]:
-        """The lines that the file itself shows to be rows of totals."""
         return frozenset()
 
     def rename(self, new_names: Mapping[str, str]) -> None:
@@ -70,6 +89,7 @@ class Table(ABC):
         why: bool = False,
         marks: Marks | None = None,
         retyped: Sequence[Container[int]] = (),
+        spread: Spread = starmap,
     ) -> FillReport:
         """Write the table to `destination`, with the empty cells of `targets` predicted.
 
@@ -77,6 +97,7 @@ class Table(ABC):
         `status`, each filled row's status goes in a new column; with `marks`, in the old one.
         With `why`, its reason goes just before that. `retyped` has each target's further lines.
         Everything else stays as it is, unless the destination's extension names another format.
+        `spread` may predict several batches at once.
         After filling a file in place, open it again to read it.
         """
         found, width = list(map(self.find, targets)), len(self.columns)
@@ -96,17 +117,43 @@ class Table(ABC):
         noted = tuple(place for place in places if place is not None)
         is_delimited = written in ("csv", "tsv")
         filler = Filler(
-            width, added, positions, noted, predict, is_delimited, report, marks, retyped
+            width, added, positions, noted, predict, is_delimited, report, marks, retyped, spread
         )
         if written == self.format:
             self._rewrite(destination, filler)
         else:
-            write_table(destination, self.columns + added, starmap(filler.completed, self.rows()))
+            self._convert(destination, filler)
         return report
 
     @abstractmethod
+    def _read(self) -> Iterator[Batch]:
+        """The batches as the format gives them."""
+
+    def _tidied(self, batches: Iterable[AnyBatch]) -> Iterator[AnyBatch]:
+        """With what holds for every format: full-width digits read, and asides marked."""
+
+        def narrowed(batch: AnyBatch) -> AnyBatch:
+            batch.cells = batch.cells if batch.is_ascii else with_ascii_numbers(batch.cells)
+            return batch
+
+        for batch in with_asides(map(narrowed, batches)):
+            self.asides = {**self.asides, **batch.asides} if batch.asides else self.asides
+            yield batch
+
     def _rewrite(self, destination: str | Path, filler: Filler) -> None:
-        """Copy the file, changing only what `filler` adds."""
+        """Copy the file, changing only what `filler` adds, if the format allows that."""
+        self._convert(destination, filler)
+
+    def _convert(self, destination: str | Path, filler: Filler) -> None:
+        names = self.columns + filler.added
+        filler.count_formulas([1], [[name] for name in names])
+        batches = (batch.completed(edits) for batch, edits in filler.edited(self.batches()))
+        rows = chain.from_iterable(zip(*columns, strict=True) for columns in batches)
+        write_table(destination, names, rows, self._numeric_positions())
+
+    def _numeric_positions(self) -> Container[int]:
+        """The columns that are sure to hold numbers, and not text that looks like them."""
+        return ()
 
     def _format_at(self, destination: str | Path) -> Format:
         return format_of(destination) or self.format

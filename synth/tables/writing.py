@@ -2,17 +2,15 @@
 
 import csv
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Literal
 
-from synth.atomic import atomic_write
 from synth.errors import InputError
 from synth.tables.source import atomic_text
-from synth.tables.xlsx_cells import MAX_SHEET_ROWS, escape_text
 
-Format = Literal["csv", "tsv", "xlsx", "jsonl"]
+Format = Literal["csv", "tsv", "xlsx", "jsonl", "parquet"]
 
 _FORMATS: dict[str, Format] = {
     ".csv": "csv",
@@ -23,13 +21,18 @@ _FORMATS: dict[str, Format] = {
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
     ".json": "jsonl",
+    ".parquet": "parquet",
+    ".pq": "parquet",
 }
-_UNSUPPORTED = (".xls", ".xlsb", ".ods", ".numbers", ".parquet", ".gz", ".zip")
+ONLY_READ = (".xls", ".xlsb", ".ods")
+_UNSUPPORTED = (".numbers", ".gz", ".zip")
 
 
 def format_of(path: str | Path) -> Format | None:
     """The format that a file's extension names, if it names one."""
     suffix = Path(path).suffix.lower()
+    if suffix in ONLY_READ:
+        raise InputError(f"cannot write {path}: {suffix} files are only read; use .xlsx or .csv")
     if suffix in _UNSUPPORTED:
         raise InputError(f"{path}: {suffix} files are not supported; use .csv, .xlsx or .jsonl")
     return _FORMATS.get(suffix)
@@ -42,12 +45,25 @@ def check_formats(*destinations: str | None) -> None:
 
 
 def write_table(
-    destination: str | Path, columns: Sequence[str], rows: Iterable[Sequence[str]]
+    destination: str | Path,
+    columns: Sequence[str],
+    rows: Iterable[Sequence[str]],
+    numeric: Container[int] = (),
 ) -> None:
-    """Write a new table of text cells atomically: as UTF-8 CSV, unless the extension differs."""
+    """Write a new table of text cells atomically: as UTF-8 CSV, unless the extension differs.
+
+    A workbook gets numbers in the columns at the `numeric` positions.
+    """
     written = format_of(destination)
     if written == "xlsx":
-        _write_workbook(destination, chain([columns], rows))
+        from synth.tables.workbook.new import write_workbook
+
+        write_workbook(destination, chain([columns], rows), numeric)
+        return
+    if written == "parquet":
+        from synth.tables.parquet import write_parquet
+
+        write_parquet(destination, columns, rows)
         return
     with atomic_text(destination, "utf-8") as file:
         if written == "jsonl":
@@ -56,28 +72,3 @@ def write_table(
         else:
             writer = csv.writer(file, "excel-tab" if written == "tsv" else "excel")
             writer.writerows(chain([columns], rows))
-
-
-def _write_workbook(destination: str | Path, rows: Iterable[Sequence[str]]) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-
-    if Path(destination).suffix.lower() != ".xlsx":
-        raise InputError(f"cannot write {destination}: a new workbook must end in .xlsx")
-    workbook = Workbook(write_only=True)
-    sheet = workbook.create_sheet()
-
-    def text_cell(text: str, line: int) -> object:
-        cell = WriteOnlyCell(sheet, escape_text(text, line))
-        cell.data_type = "s"  # openpyxl takes text that starts with = for a formula
-        return cell
-
-    with atomic_write(destination) as file:
-        try:
-            for line, row in enumerate(rows, 1):
-                if line > MAX_SHEET_ROWS:
-                    raise InputError(f"{destination} can hold {MAX_SHEET_ROWS:,} rows; use .csv")
-                sheet.append([text_cell(text, line) if text else None for text in row])
-        finally:
-            sheet.close()
-        workbook.save(file)

@@ -124,7 +124,7 @@ def test_a_first_row_of_values_is_data(table):
         ("a;b\n1,234;x\n", "decimal", "point", ("1,234", "x")),
         ("a;b, net\nx;1,5\n", "delimiter", ";", ("x", "1.5")),
         ("a,b\nZoë,1\n".encode("cp1252"), "encoding", "cp1252", ("Zoë", "1")),
-        ("In,,Out,\na,b,c,d\n1,2,3,4\n", "skip", 1, ("1", "2", "3", "4")),
+        ("In,,Out,\na,b,c,d\ne,f,g,h\n", "skip", 1, ("e", "f", "g", "h")),
     ],
 )
 def test_ambiguity_names_the_option_that_settles_it(table, content, option, value, first_row):
@@ -138,7 +138,6 @@ def test_ambiguity_names_the_option_that_settles_it(table, content, option, valu
     [
         ("", "is empty"),
         ("\ufeff\n \n", "is empty"),
-        ("a,b\n1,2\n3\n", "line 3 has 1 cell where line 1 has 2"),
         ("a,b\nx,y,z\nu,v,w\n", "line 2 has 3 cells"),
         ("a,b\nx,y\n\nu,v,w\n", "line 4 has 3 cells"),
         ("a;b\n1;2\n3;4;5\n", "line 3 has 3 cells"),
@@ -146,7 +145,7 @@ def test_ambiguity_names_the_option_that_settles_it(table, content, option, valu
         ('a,b\n1,2\n"3,4\n5,6\n', "line 3: a quote is opened"),
         ('a,b\n"x" y,2\n', "line 2: text follows a closing quote"),
         (b"a,b\n1,2\n\xff,3\n", "line 3 is not utf-8"),
-        (b"\xd0\xcf\x11\xe0", r"an \.xls file"),
+        (b"\xd0\xcf\x11\xe0", "has a password, is damaged"),
         pytest.param("a,b\n1," + "x" * 140_000, "limit of 131,072", id="long cell"),
         pytest.param("a," * 17_000 + "a", "limit is 16,384", id="wide"),
     ],
@@ -200,13 +199,13 @@ def test_report_and_status(table, capfd):
     report = found.fill(
         "-", ["out"], each(lambda row: answers.get(row[0], (row[0], "sure"))), status=True
     )
-    assert report == FillReport(3, 1, 4, 2, 5, "status_2")
+    assert report == FillReport(3, 1, 4, 4, 5, "status_2")
     assert capfd.readouterr().out == (
         "a,Status,out,status_2\nk,,k,\n-3,,-3,sure\n?,,,failed\n=1,,=1,sure\n@x,old,@x,sure\n"
     )
 
 
-@pytest.mark.parametrize(("tail", "value"), [(b"ragged\n", "x"), (b"", "語")])
+@pytest.mark.parametrize(("tail", "value"), [(b"one,too,many\n", "x"), (b"", "語")])
 def test_a_failed_fill_leaves_the_file_whole(table, tmp_path, tail, value):
     content = b"a,out\n" + b"x,\n" * 2000 + tail
     found = table(content, encoding="cp1252")

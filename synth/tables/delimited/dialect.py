@@ -1,22 +1,35 @@
 """How delimited text is split into cells, and how to tell that from the text."""
 
 import csv
+import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, tee
-from typing import NamedTuple
+from itertools import islice
+from typing import Any, NamedTuple
 
 from synth.errors import InputError
+from synth.language.columnar import Columnar
 from synth.tables.layout import SAMPLE_ROWS, find_start
 from synth.tables.limits import MAX_CELL_LENGTH
 from synth.tables.options import ReadOptions
-from synth.tables.source import Source
+from synth.tables.source import BLOCK, Source
 
 _DELIMITERS = ",;\t|"
+FIRST_BLOCK = 1 << 13  # characters: the block with the header is split the slow way
+_LONGEST_QUOTED = 3 * MAX_CELL_LENGTH  # any longer is sure to be over the limit
 
 Record = tuple[int, str, list[str]]  # first line, text with its line end, cells
+
+
+class Block(NamedTuple):
+    line: int  # its first
+    text: str
+
+
+def line_end(text: str) -> str:
+    return "\r\n" if "\r" in text else "\n"
 
 
 @dataclass(frozen=True)
@@ -24,22 +37,70 @@ class Dialect:
     delimiter: str
     spaced: bool = False  # a space follows each delimiter and is no part of the cell
 
-    def records(self, source: Source) -> Iterator[Record]:
-        """Every record of the file. Their texts, joined, are the file."""
+    def blocks(self, source: Source) -> Iterator[Block]:
+        """The file's text, cut between records."""
         with source.read_text() as file:
-            parsed, lines = tee(file)
-            reader = csv.reader(
-                parsed, delimiter=self.delimiter, skipinitialspace=self.spaced, strict=True
-            )
-            line = 1
+            line, size = 1, FIRST_BLOCK
+            while text := source.next_lines(file, size):
+                start = self._open_quote(text, 0)
+                while 0 <= start > len(text) - _LONGEST_QUOTED and (
+                    more := source.next_lines(file, len(text) - start)
+                ):
+                    text += more
+                    start = self._open_quote(text, start)
+                yield Block(line, text)
+                line += text.count("\n")
+                if "\r" in text:
+                    line += text.count("\r") - text.count("\r\n")
+                size = BLOCK
+
+    def _open_quote(self, text: str, start: int) -> int:
+        """Where a quoted cell starts that has not ended with the text; or -1."""
+        found = self._open_quote_pattern.match(text, start) if '"' in text else None
+        return found.start(1) if found else -1
+
+    def records_in(self, block: Block, name: str) -> Iterator[Record]:
+        """Every record of a block. Their texts, joined, are the block."""
+        lines = io.StringIO(block.text, newline="").readlines()
+        reader, read = self._reader(lines), 0
+        try:
+            for cells in reader:
+                yield block.line + read, "".join(lines[read : reader.line_num]), cells
+                read = reader.line_num
+        except csv.Error as error:
+            raise MalformedRecord(f"{name}, line {block.line + read}: {_explain(error)}") from error
+
+    def regular_grid(self, text: str, width: int) -> Columnar | None:
+        """The cells of a block, quickly, if each line is a row of this width and ends alike."""
+        end, delimiter = line_end(text), self.delimiter
+        count = text.count(end)
+        if not text.endswith(end) or len(text) > MAX_CELL_LENGTH:
+            return None
+        if end != "\n" and not text.count("\r") == text.count("\n") == count:
+            return None
+        if '"' in text or self.spaced:
             try:
-                for cells in reader:
-                    last = reader.line_num
-                    text = next(lines) if last == line else "".join(islice(lines, last - line + 1))
-                    yield line, text, cells
-                    line = last + 1
-            except csv.Error as error:
-                raise MalformedRecord(f"{source.name}, line {line}: {_explain(error)}") from error
+                rows = list(self._reader(text.split(end)[:-1]))
+            except csv.Error:
+                return None
+            is_regular = len(rows) == count and set(map(len, rows)) == {width}
+            return Columnar.of(rows) if is_regular and all(map(any, rows)) else None
+        # Each line end becomes a cell, and these must then stand evenly apart.
+        cells = text.replace(end, f"{delimiter}\n{delimiter}").split(delimiter)
+        step = width + 1
+        if len(cells) != count * step + 1 or cells[width::step].count("\n") != count:
+            return None
+        grid = Columnar([cells[slot:-1:step] for slot in range(width)], count)
+        return grid if all(grid.columns[0]) or all(map(any, grid)) else None
+
+    def records(self, source: Source) -> Iterator[Record]:
+        for block in self.blocks(source):
+            yield from self.records_in(block, source.name)
+
+    def _reader(self, lines: list[str]) -> Any:
+        return csv.reader(
+            lines, delimiter=self.delimiter, skipinitialspace=self.spaced, strict=True
+        )
 
     def sample(self, source: Source) -> list[Record]:
         """The first records, apart from a line such as `sep=;`."""
@@ -50,6 +111,13 @@ class Dialect:
         if '"' not in body:
             return body.split(self.delimiter)
         return self._cell_pattern.findall(body + self.delimiter)
+
+    @cached_property
+    def _open_quote_pattern(self) -> re.Pattern[str]:
+        ends, quote = rf"{re.escape(self.delimiter)}\r\n", ' *"' if self.spaced else '"'
+        inside = '(?:[^"]++|"")*+'
+        cell = rf'(?:{quote}{inside}"|(?!{quote})[^{ends}]*+)[{ends}]'
+        return re.compile(rf"(?:{cell})*+({quote}{inside})\Z")
 
     @cached_property
     def _cell_pattern(self) -> re.Pattern[str]:
@@ -81,6 +149,12 @@ class _Reading(NamedTuple):
         fitting = sum(len(cells) == self.width for _, _, cells in self.table)
         return fitting / max(1, len(self.table) + (not self.well_formed))
 
+    @property
+    def is_plausible(self) -> bool:
+        """Most rows fit; or some do, and the others only lack cells at their ends."""
+        widths = [len(cells) for _, _, cells in self.table[1:]]
+        return self.fit >= 0.5 or (self.well_formed and max(widths, default=0) == self.width)
+
 
 def find_dialect(source: Source, options: ReadOptions) -> Dialect:
     """The file's dialect. A file that is a clean table under its usual delimiter is read so."""
@@ -92,7 +166,7 @@ def find_dialect(source: Source, options: ReadOptions) -> Dialect:
         reading
         for delimiter in _DELIMITERS
         if delimiter != usual.dialect.delimiter and delimiter in top
-        if (reading := _read(source, delimiter, options)).width > 1 and reading.fit >= 0.5
+        if (reading := _read(source, delimiter, options)).width > 1 and reading.is_plausible
     ]
     if usual.fit == 1 and usual.width == 1:
         # One column, whose cells may hold anything: its name is not the title of another table.

@@ -1,0 +1,173 @@
+"""Reading and setting cells in a stretch of a worksheet's XML, leaving all else as it is."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache, partial
+
+from synth.tables.workbook.package import Package
+from synth.tables.workbook.xml_text import encoded, rich_text
+
+Reader = Callable[[str], Callable[[str], str]]  # from a cell's attributes, then its value, to text
+ColumnEdit = tuple[int, Iterable[tuple[str, str]], Callable[[str, str, str, str], str]]
+"""A slot; each row's number and new text; and what makes an element from the cell's letters,
+number, text and present style."""
+
+_REFERENCE = re.compile(r"""\sr\s*=\s*["']\$?([A-Za-z]*)\$?0*(\d+)["']""")
+_STYLE = re.compile(r"""\ss\s*=\s*["']0*(\d*)["']""")
+
+
+@cache
+def slot_of(letters: str) -> int:
+    """A column's place, from 0."""
+    return sum(26**n * (ord(letter) - 64) for n, letter in enumerate(reversed(letters))) - 1
+
+
+@cache
+def letters_of(slot: int) -> str:
+    return (letters_of(slot // 26 - 1) if slot >= 26 else "") + chr(65 + slot % 26)
+
+
+def text_cell(p: str, letters: str, number: str, text: str, style: str) -> str:
+    """An inline string, which no spreadsheet takes for a formula. `p` is the tags' prefix."""
+    style = style and f' s="{style}"'
+    if not text:
+        return f'<{p}c r="{letters}{number}"{style}/>'
+    return (
+        f'<{p}c r="{letters}{number}"{style} t="inlineStr"><{p}is><{p}t xml:space="preserve">'
+        f"{encoded(text, number)}</{p}t></{p}is></{p}c>"
+    )
+
+
+def value_cell(p: str, letters: str, number: str, kind: str, value: str, style: str) -> str:
+    style = style and f' s="{style}"'
+    return f'<{p}c r="{letters}{number}"{style} t="{kind}"><{p}v>{value}</{p}v></{p}c>'
+
+
+@dataclass
+class Stretch:
+    """Whole rows of XML. Rows go by their numbers as those are written."""
+
+    xml: str
+    numbers: list[str]  # of the rows that have an end tag
+    texts: dict[str, dict[str, str]]  # by letters and number, for every cell that has an element
+    formulas: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
+
+
+class SheetXml:
+    """Each tag starts with the prefix that the part gives it."""
+
+    def __init__(self, package: Package, part: str) -> None:
+        self._package, self._part = package, part
+        p = self._p = package.prefix(part)
+        self.text_cell, self.value_cell = partial(text_cell, p), partial(value_cell, p)
+        self._row_end = f"</{p}row>"
+        self._row = re.compile(rf'<{p}row r="(\d+)"[^<>]*+(?<!/)>')
+        self._cell = re.compile(
+            rf'<{p}c r="([A-Z]{{1,3}})(\d+)"([^<>]*+)(?:(?<=/)>|>(?:'
+            rf'<{p}v>([^<]++)</{p}v></{p}c>|<{p}is><{p}t(?: xml:space="preserve")?>([^<]*+)'
+            rf"</{p}t></{p}is></{p}c>|(.*?)(?:</{p}c>|\Z)))",
+            re.S,
+        )
+        self._value = re.compile(rf"<{p}v(?:\s[^<>]*)?(?<!/)>([^<]+)")
+        self._formula = re.compile(rf"<{p}f[\s/>]")
+        self._irregular = re.compile(
+            rf'<(?:{p}c(?! r="[A-Z]{{1,3}}[1-9])[\s/>]|{p}row(?! r="[1-9])[\s/>]|/{p}(?:c|row)\s)'
+        )
+        self._tag = re.compile(rf"<(/?){p}(row|c)(?=[\s/>])([^<>]*)>")
+        # Both are optional hints of where the cells end, and would be wrong once a column is added.
+        self._dimension = re.compile(rf"<{p}dimension\b[^<>]*/>")
+        self._spans = re.compile(r' spans="[\d: ]*"(?=[^<>]*>)')
+
+    def raw_pieces(self) -> Iterator[str]:
+        return self._package.pieces(self._part, self._row_end)
+
+    def pieces(self) -> Iterator[str]:
+        """The XML in whole rows, in which each row and cell names its place first."""
+        previous, xml = "", ""
+        for xml in self.raw_pieces():
+            if self._irregular.search(xml):
+                last = self._row.findall(previous)[-1:]
+                xml = self._with_references(xml, int(last[0]) if last else 0)
+            yield (previous := xml)
+        if f"</{self._p}worksheet" not in xml:
+            raise ValueError("the sheet is cut short")
+
+    def stretch(self, xml: str, reader: Reader) -> Stretch:
+        found = Stretch(xml, self._row.findall(xml), defaultdict(dict))
+        texts = found.texts
+        for letters, number, attributes, value, inline, content in self._cell.findall(xml):
+            if value or inline:
+                texts[letters][number] = reader(attributes)(value or inline)
+            elif content:
+                texts[letters][number] = self._text(content, reader(attributes))
+                if self._formula.search(content):
+                    found.formulas[letters].add(int(number))
+            else:
+                texts[letters][number] = ""
+        return found
+
+    def attributes(self, xml: str) -> Iterator[tuple[int, int, str]]:
+        """The line, slot and attributes of each cell that has content."""
+        for letters, number, attributes, *contents in self._cell.findall(xml):
+            if any(contents):
+                yield int(number), slot_of(letters), attributes
+
+    def edited(self, stretch: Stretch, columns: Iterable[ColumnEdit]) -> str:
+        """The XML with new cells. The columns come from left to right."""
+        xml = self._dimension.sub("", self._spans.sub("", stretch.xml))
+        rows = xml.split(self._row_end)
+        if len(rows) != len(stretch.numbers) + 1:
+            raise ValueError("the rows' tags do not match")
+        index = {number: n for n, number in enumerate(stretch.numbers)}
+        for slot, texts, element in columns:
+            letters = letters_of(slot)
+            later = (cells for other, cells in stretch.texts.items() if slot_of(other) >= slot)
+            inside = set(index if "extLst" in xml else ()).union(*later)
+            for number, text in texts:
+                n = index[number]
+                if number in inside:
+                    start, end, style = self._place(rows[n], letters, number)
+                    rows[n] = (
+                        rows[n][:start] + element(letters, number, text, style) + rows[n][end:]
+                    )
+                else:
+                    rows[n] += element(letters, number, text, "")
+        return self._row_end.join(rows)
+
+    def _place(self, row: str, letters: str, number: str) -> tuple[int, int, str]:
+        """The span of a cell's element, or the empty one where it belongs; and its style."""
+        start = row.find(f'<{self._p}c r="{letters}{number}"')
+        if start >= 0 and (cell := self._cell.match(row, start)):
+            style = _STYLE.search(cell[3])
+            return start, cell.end(), style[1] if style else ""
+        end = max(opening.end() for opening in self._row.finditer(row))
+        for cell in self._cell.finditer(row):
+            if slot_of(cell[1]) > slot_of(letters):
+                break
+            end = cell.end()
+        return end, end, ""
+
+    def _text(self, content: str, read: Callable[[str], str]) -> str:
+        value = self._value.search(content)
+        return read(value[1]) if value else rich_text(content)
+
+    def _with_references(self, xml: str, line: int) -> str:
+        """A row or cell that names no place follows the one before it."""
+        slot = -1
+
+        def regular(tag: re.Match[str]) -> str:
+            nonlocal line, slot
+            is_end, name, attributes = tag.groups()
+            if is_end:
+                return f"</{self._p}{name}>"
+            given = _REFERENCE.search(attributes)
+            if name == "row":
+                line, slot = int(given[2]) if given else line + 1, -1
+            else:
+                slot = slot_of(given[1].upper()[:3]) if given and given[1] else slot + 1
+            place = f"{letters_of(slot)}{line}" if name == "c" else line
+            return f'<{self._p}{name} r="{place}"{_REFERENCE.sub("", attributes)}>'
+
+        return self._tag.sub(regular, xml)
