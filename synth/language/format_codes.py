@@ -93,7 +93,7 @@ class NumberFormatCode(Code):
         signs = ("{}", "({})", "+{}", "{}-")
         frames = [sign.format(money + "{}") for sign in signs for money in ("", *"$€£¥₹")]
         frames[2:2] = ["{}%", "+{}%"]
-        frames += ["{}E+00", "{}e+00", "{}E+0", "{}e+0"]
+        frames += ["{}E+00", "{}e+00", "{}E+0", "{}e+0", "{}E-0", "{}e-0"]
         wholes = ["0", "#,##0", *("0" * width for width in range(2, 7))]
         wholes += ["#.##0", "# ##0", "#'##0", "#,##,##0", "#"]
         for width in range(2, self.WIDEST + 1):

@@ -16,6 +16,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, TypeAlias, TypeVar, Union, get_args, get_origin
 
 from synth.language.types import Type
+from synth.operators.cues import Cues
 from synth.operators.guard import Guard
 from synth.operators.roles import ItemWitness, Role, Witness, roles_of
 
@@ -50,6 +51,7 @@ class Operator:
     roles: tuple[Role, ...] = ()
     witnesses: tuple[Witness | None, ...] = ()  # for each argument, if it has any
     item_witnesses: tuple[ItemWitness, ...] = ()  # alternatives, for an itemwise operator
+    cues: Cues | None = None  # of a reader or a writer
     commutative: bool = False
     inverse: Callable[..., Any] | None = None
     """`inverse(position, result, *other_arguments)`: the one argument that gives the result."""

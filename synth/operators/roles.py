@@ -20,6 +20,9 @@ class Role(StrEnum):
     CHARACTER_LIST = "character list"  # (text, list): it changes the listed characters
     KEYED = "keyed"  # (text, key, ...): the value that the text gives that key
     NUMERAL = "numeral"  # (text, ...): a number that is written in it
+    READER = "reader"  # (text, *options): what it says in a notation that has cues
+    QUANTITY = "quantity"  # a reader that heeds the units and signs around the digits
+    WRITER = "writer"  # (number, *options): the number in such a notation
     CONNECTIVE = "connective"  # any function of truth values
     RELATION = "relation"  # (left, right): a test of two values
     JOIN = "join"  # (part, rest), where joining a part again changes nothing: max, min, union
@@ -51,6 +54,7 @@ ARITIES: dict[Role, tuple[int, ...]] = {
     **dict.fromkeys((Role.SINGLETON, Role.SORT, Role.SUMMARY), (1,)),
     **dict.fromkeys((Role.CONDITIONAL, Role.SUBSTRING, Role.SEARCH, Role.REPLACEMENT), (3,)),
     **dict.fromkeys((Role.REARRANGEMENT, Role.CONNECTIVE, Role.SELECTION, Role.NUMERAL), (1, 2, 3)),
+    **dict.fromkeys((Role.READER, Role.QUANTITY, Role.WRITER), (1, 2, 3, 4, 5)),
     Role.EDIT: (3,),
     Role.BANDS: (3,),
     **dict.fromkeys((Role.TABLE, Role.KEYED), (2, 3)),

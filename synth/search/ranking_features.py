@@ -37,6 +37,7 @@ class RankingFeature(Enum):
     DATED = -6.0, "reads a date or a time from a column that holds one in every row"
     MIXED_DATES = -6.0, "does so where they are written in several ways"
     ELAPSED = -24.0, "takes the time between two such columns"
+    HEEDING = -14.0, "heeds a unit or a sign in which the rows differ"
     SHUFFLING = 48.0, "makes one date from another by moving its characters about"
     ODD_SHIFT = 12.0, "adds an unusual number of days, given one example"
     CONVERTING = 12.0, "reads as a number what is only copied, such as an identifier"

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from decimal import Decimal
 from functools import lru_cache
 
 from synth.language.program import Program
@@ -12,6 +13,7 @@ from synth.learning.hypothesis import Hypothesis
 from synth.operators.dates.moment import WHOLE_DATE
 from synth.operators.dates.reading import MONTH_NAME, WEEKDAY_NAME, parse_date
 from synth.operators.numerals.reading import parse_decimal_comma, parse_number
+from synth.operators.roles import Role
 from synth.search.ranking_features import Charges, RankingFeature
 from synth.search.shapes import row_shape
 
@@ -40,6 +42,7 @@ def for_formats(
     yield RankingFeature.SHUFFLING, _shuffles(hypothesis, labels, sound)
     yield RankingFeature.ODD_SHIFT, _shifts_oddly(hypothesis, labels)
     yield RankingFeature.FRAGMENT, _reads_fragments(hypothesis, rows)
+    yield RankingFeature.HEEDING, _heeds_more(hypothesis, [*examples, *rows])
     yield from _against_hex(hypothesis, examples, labels, rows)
     yield from _for_reading_dates(hypothesis, [row for row, _ in sound])
 
@@ -131,6 +134,18 @@ def _reads_fragments(hypothesis: Hypothesis, rows: Sequence[Row]) -> bool:
         numbers = [parse_number(text) for text in texts if re.fullmatch(_ONE_NUMBER, text)]
         if any(number is None or number < 0 for number in numbers):
             return True
+    return False
+
+
+def _heeds_more(hypothesis: Hypothesis, rows: Sequence[Row]) -> bool:
+    """Whether a quantity is not the same multiple of its first numeral in every row."""
+    semantics = hypothesis.semantics
+    for node in hypothesis.program.walk():
+        if Role.QUANTITY in semantics.operators[node.production].roles:
+            digits = (parse_number(text or "") for text in _first_arguments(hypothesis, node, rows))
+            pairs = zip(map(semantics.compile(node), rows), digits, strict=True)
+            if len({f"{float(Decimal(value) / n):.9g}" for value, n in pairs if value and n}) > 1:
+                return True
     return False
 
 

@@ -4,9 +4,11 @@ import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 
+from synth.operators.cues import cue
 from synth.operators.dates.calculating import UNIT_SECONDS
 from synth.operators.dates.writing import format_parts
 from synth.operators.declaration import Number, operator
+from synth.operators.roles import Role
 
 DURATION_CONTEXT = Context(prec=28, rounding=ROUND_HALF_UP)
 LETTER_SECONDS = {unit[0]: seconds for unit, seconds in UNIT_SECONDS.items()}
@@ -34,7 +36,9 @@ UNREADABLE_DURATION = (  # parts that would otherwise be dropped, or misread
 )
 
 
-@operator()
+@operator(
+    role=Role.READER, cues=cue(r"(?i)\d(:\d| ?[wdhms])", "minutes", "hours", "seconds", "days")
+)
 def parse_duration(text: str, unit: str) -> Number | None:
     """A length of time such as 2h45, 1 day 3 hours or 1:30:15, counted in the unit."""
     amounts, text = [], text.lower()

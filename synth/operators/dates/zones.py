@@ -3,8 +3,10 @@
 import re
 from datetime import datetime, timedelta
 
+from synth.operators.cues import cue
 from synth.operators.dates.moment import WHOLE_DATE, Moment
 from synth.operators.declaration import operator
+from synth.operators.roles import Role
 
 ZONE_MINUTES = {
     "Z": 0, "UTC": 0, "GMT": 0, "WET": 0, "BST": 60, "WEST": 60, "CET": 60, "CEST": 120,
@@ -25,7 +27,7 @@ SUMMERS = {  # its start and end: the month, the earliest day for the Sunday, an
 }
 
 
-@operator()
+@operator(role=Role.READER, cues=cue(f"{OFFSET}|{ZONE_NAME}"))
 def utc_offset(text: str) -> int | None:
     """The minutes ahead of UTC that a text names: +05:30, -0800, UTC+2, Z or EST."""
     if offset := re.search(OFFSET, text):

@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
+from synth.operators.cues import cue
 from synth.operators.declaration import operator
 from synth.operators.digits import luhn_sum, weighted_digits_from_right
+from synth.operators.roles import Role
 
 
 class Scheme(NamedTuple):
@@ -21,7 +23,7 @@ SCHEMES = {
 }
 
 
-@operator()
+@operator(role=Role.READER, cues=cue(r"\A.*(\d[- .]?){5}", *SCHEMES))
 def check_digit(text: str, scheme: str) -> str | None:
     """The digit that a scheme, such as "Luhn" or "GTIN" (EAN, UPC), puts after a text's digits."""
     weights, marks = SCHEMES[scheme]

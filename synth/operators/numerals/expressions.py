@@ -6,8 +6,10 @@ from decimal import Decimal
 from typing import Any
 
 from synth.operators.arithmetic import add, divide, multiply, negate, subtract
+from synth.operators.cues import cue
 from synth.operators.declaration import Number, operator
 from synth.operators.numerals.fractions import settled
+from synth.operators.roles import Role
 
 LEVELS: tuple[dict[str, Callable[[Any, Any], Any]], ...] = (
     {"+": add, "-": subtract, "−": subtract},
@@ -16,7 +18,7 @@ LEVELS: tuple[dict[str, Callable[[Any, Any], Any]], ...] = (
 LONGEST_EXPRESSION = 200
 
 
-@operator()
+@operator(role=Role.READER, cues=cue(r"^=|[\d)] ?[+*×÷] ?[\d(]"))
 def calculate(text: str) -> Number | None:
     """The value of a text such as (1 + 3) / 2 or =12 x 4, by recursive descent."""
     if len(text) > LONGEST_EXPRESSION:

@@ -1,10 +1,13 @@
 """Numbers as people type them: with fractions, and with either decimal mark."""
 
+import math
 import re
 from decimal import ROUND_HALF_EVEN, Context, Decimal
 
 from synth.operators.arithmetic import add, divide, multiply, negate
+from synth.operators.cues import Options, cue
 from synth.operators.declaration import Number, operator
+from synth.operators.roles import Role
 from synth.operators.rounding import round_whole
 
 Rewrites = tuple[tuple[str, str], ...]
@@ -29,6 +32,7 @@ MIXED_NUMBER = "^(?:([0-9]+) )?([0-9]+)/([0-9]+)$"
 BEFORE_QUANTITY = (("([A-Za-z])[-.]", r"\1 "), ("^[^0-9]*[^-0-9.]", ""))
 FIRST_QUANTITY = f"^(-?)({QUANTITY})(.*)$"
 LONGEST_QUANTITY = 40
+DENOMINATORS = (2, 3, 4, 8, 10, 12, 16, 24, 32, 64, 100, 120)
 
 # Each layout of digits: its regex, and the marks that group. Any other mark is the decimal one.
 POINT_DECIMAL = (r"^[0-9]*\.?[0-9]+$", "'")
@@ -41,7 +45,10 @@ SETTLING = Context(28, ROUND_HALF_EVEN)
 """Fewer digits than a quotient has, so that three thirds are one."""
 
 
-@operator()
+@operator(
+    role=(Role.READER, Role.QUANTITY),
+    cues=cue(rf"(?<![\d/])\d+[/⁄]\d+(?![\d/])|[{''.join(VULGAR_FRACTIONS)}]"),
+)
 def parse_fraction(text: str) -> Number | None:
     """The first number in the text, which may have a fraction: 3/4, 2 1/2, 2-1/2 or 2½."""
     match = re.search(FIRST_QUANTITY, rewritten(text, FRACTION_SPELLINGS + BEFORE_QUANTITY))
@@ -51,7 +58,17 @@ def parse_fraction(text: str) -> Number | None:
     return settled(negate(size) if match[1] else size)
 
 
-@operator()
+def _denominators_shown(outputs: str, _number: Number) -> list[Options]:
+    shown = map(int, re.findall(r"(?<![\d/])\d+/([1-9]\d{0,2})(?![\d/])", outputs))
+    common = math.lcm(*shown)
+    return [(n,) for n in DENOMINATORS if common > 1 and not n % common]
+
+
+@operator(
+    role=Role.WRITER,
+    cues=_denominators_shown,
+    witnesses=(lambda text: [parse_fraction(text)], None),
+)
 def format_fraction(number: Number, denominator: int) -> str:
     """The nearest multiple of one over the denominator, in lowest terms: 2 3/8."""
     count = round_whole(multiply(Decimal(number), Decimal(denominator)))

@@ -1,10 +1,14 @@
 """Quantities with units, in one part or several: 860g, 72°F, 3'-5 1/2"."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
+from itertools import product
 
 from synth.operators.arithmetic import EXACT, absolute, divide, negate, quotient
+from synth.operators.cues import Options, cue
 from synth.operators.declaration import Number, operator
 from synth.operators.numerals.fractions import (
     FRACTION_SPELLINGS,
@@ -14,8 +18,9 @@ from synth.operators.numerals.fractions import (
     rewritten,
     settled,
 )
-from synth.operators.numerals.units import MINOR_UNITS, Unit, spellings, units
-from synth.operators.numerals.writing import format_number, rounded_as
+from synth.operators.numerals.units import DIMENSIONS, MINOR_UNITS, Unit, spellings, units
+from synth.operators.numerals.writing import SHORT_LAYOUTS, format_number, rounded_as
+from synth.operators.roles import Role
 
 BITS = (("([0-9] ?)b([^A-Za-z]|$)", r"\1bit\2"),)  # the one spelling whose case matters
 MEASURE_SPELLINGS = (
@@ -39,6 +44,12 @@ MEASURE_SPELLINGS = (
 )
 BARE_QUANTITY = f"^[+]?(-?)({QUANTITY})$"
 MOST_PARTS = 4
+AFTER_A_NUMBER = r"[0-9¼-¾⅓-⅞] ?([^0-9\s][^0-9\n]{0,20}(?:[23]\b)?)"
+MOST_NAMES = 40  # of units, looked at in one column
+MOST_READINGS = 3  # of one dimension
+MINOR_COUNTS = {  # how many of the second part make one of the first, by the text between them
+    "['′’]|f|y": 12, "lb|p": 16, "st": 14, "[:°º]|h|m": 60, "d": 24, "w": 7,
+}  # fmt: skip
 PACK = "(?:^|[^0-9.,])([0-9]{1,6}) ?[x×*] ?[0-9.]"
 PACK_AFTER = "[0-9] ?[a-z]+ ?[x×*] ?([0-9]{1,6})$"
 
@@ -58,7 +69,45 @@ SCALES = {  # the step, and the names
 }
 
 
-@operator()
+def units_named(text: str) -> list[Unit]:
+    """The units after its numbers, the commonest first, in the dimensions that explain the most."""
+    tails = Counter(re.findall(AFTER_A_NUMBER, text)).most_common(MOST_NAMES)
+    words = [
+        re.findall(r"[a-z/][a-z/23]*|[^\w\s]", plain_measure("1 " + tail)) for tail, _ in tails
+    ]
+    found = []
+    for known in map(spellings, DIMENSIONS if any(words) else ()):
+        named = (known.get(" ".join(w[:2])) or known.get(w[0]) for w in words if w)
+        found.append(list(filter(None, named)))
+    most = max(map(len, found), default=0)
+    return list(dict.fromkeys(unit for named in found if len(named) == most for unit in named))
+
+
+def minor_count(separator: str) -> int | None:
+    """The size to give `format_in_two`."""
+    word = separator.strip().lower()
+    return next((count for mark, count in MINOR_COUNTS.items() if re.match(mark, word)), None)
+
+
+def _units_shown(cells: str) -> Iterator[Options]:
+    """Sizes of files are also counted in bytes."""
+    named = units_named(cells)
+    for dimension in dict.fromkeys(unit.dimension for unit in named):
+        names = [unit.name for unit in named if unit.dimension == dimension]
+        names = [name for name in names if not name[0].isdigit()][:MOST_READINGS]
+        names += {"data": ["B"], "binary data": ["binary B"]}.get(dimension, [])
+        yield from ((name,) for name in dict.fromkeys(names))
+
+
+def _scales_shown(outputs: str, _number: Number) -> Iterator[Options]:
+    written = re.findall(r"\d( ?)([A-Za-z]+)", outputs)
+    words, gaps = {word for _, word in written}, dict.fromkeys(gap for gap, _ in written)
+    scales = [scale for scale, (_, names) in SCALES.items() if words and words <= set(names)]
+    for scale, gap, layout in product(scales, gaps, SHORT_LAYOUTS):
+        yield from ((scale, gap, layout, unscaled) for unscaled in dict.fromkeys(("0", layout)))
+
+
+@operator(role=(Role.READER, Role.QUANTITY), cues=_units_shown)
 def parse_measure(text: str, unit: str) -> Number | None:
     """The first quantity in the text, such as 860g or 5 lb 3 oz, converted to the unit."""
     return parse_measure_from(text, unit, unit)
@@ -97,7 +146,7 @@ def convert_unit(number: Number, source: str, unit: str) -> Number | None:
     return _in_unit(EXACT.fma(number, given.size, given.zero), unit)
 
 
-@operator()
+@operator(role=Role.READER, cues=cue(f"(?i){PACK}|{PACK_AFTER}"))
 def pack_count(text: str) -> int:
     """How many a pack holds: 6 for "6 x 330ml" or "330ml x 6", and 1 where it does not say."""
     text = rewritten(text.lower(), SPACING)
@@ -114,7 +163,7 @@ def format_in_two(number: Number, size: int, separator: str, layout: str) -> str
     return f"{'-' * (number < 0 < shown)}{count}{separator}{format_number(rest, layout)}"
 
 
-@operator()
+@operator(role=Role.WRITER, cues=_scales_shown)
 def format_scaled(number: Number, scale: str, gap: str, layout: str, unscaled: str) -> str:
     """In the largest unit of a scale that it reaches: 1.5 MB. The smallest has its own format."""
     step, names = SCALES[scale]

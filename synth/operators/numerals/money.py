@@ -3,6 +3,7 @@
 import re
 
 from synth.operators.arithmetic import EXACT, negate
+from synth.operators.cues import Options, cue
 from synth.operators.declaration import Number, operator
 from synth.operators.numerals.fractions import (
     POINT_GROUPS,
@@ -13,6 +14,7 @@ from synth.operators.numerals.fractions import (
     settled,
 )
 from synth.operators.numerals.reading import MAGNITUDES
+from synth.operators.roles import Role
 
 SIGNS = "$€£¥₹₩₽₺₪₫₱฿₦₴"
 MONEY_SPELLINGS = (
@@ -40,6 +42,11 @@ MONEY_POWERS = {
     "crores": 7, "¢": -2, "cent": -2, "cents": -2, "p": -2, "pence": -2,
 }  # fmt: skip
 
+ODD_MONEY = (  # a decimal comma, a sign away from its digits, a nil, a word that scales
+    r"\d,\d\d?(?!\d)|\d\.\d{3}\b|^[^0-9\n]{0,4}[-−–—(]|[-−–—)] ?$"
+    rf"|\d ?(?:{'|'.join(MONEY_POWERS)})(?![a-z])"
+)
+
 CURRENCY_CODES = (
     "USD EUR GBP JPY CHF CAD AUD NZD CNY INR HKD SGD SEK NOK DKK PLN CZK HUF RON BGN RUB TRY "
     "UAH ILS AED SAR QAR KWD EGP ZAR NGN KES BRL MXN ARS CLP COP PEN KRW TWD THB VND IDR MYR "
@@ -61,6 +68,8 @@ WRITTEN_SIGNS = {
     "SGD": "S$", "BRL": "R$", "MXN": "MX$", "TWD": "NT$", "CNY": "¥", "PLN": "zł", "CZK": "Kč",
 }  # fmt: skip
 
+NAMES_A_CURRENCY = f"[{SIGNS}元]|[A-Z]{{3}}|(?i:euro|dollar|pound|yen|rupee|franc|usd|eur|gbp)"
+
 RATE_POWERS = {  # by what follows the number
     "^ ?(?:%|pct|per ?cent|pc$)": -2,
     "^ ?(?:‰|per ?mil)": -3,
@@ -68,7 +77,16 @@ RATE_POWERS = {  # by what follows the number
 }
 
 
-@operator()
+def _signs_shown(cells: str) -> list[Options]:
+    """Where the cells hold more than a plain reading would see."""
+    text = cells.lower()
+    marked = [name for name, word in NEGATIVE_WORDS.items() if re.search(word, text, re.M)]
+    marked += ["CR", "DR"] * bool(re.search(r"\d ?[cd]$", text, re.M))
+    is_odd = re.search(ODD_MONEY, text, re.M)
+    return [(name,) for name in dict.fromkeys(marked or ["CR"] * bool(is_odd))]
+
+
+@operator(role=(Role.READER, Role.QUANTITY), cues=_signs_shown)
 def parse_money(text: str, negative: str) -> Number | None:
     """A sum such as $1,234.50, 1.234,50 €, (5), 5- or £2.5m. "CR" or "DR" marks a negative one."""
     text = rewritten(text.lower(), MONEY_SPELLINGS)
@@ -83,7 +101,10 @@ def parse_money(text: str, negative: str) -> Number | None:
     return settled(negate(size) if is_marked or _is_negative(lead, rest) else size)
 
 
-@operator()
+@operator(
+    role=(Role.READER, Role.QUANTITY),
+    cues=cue(r"(?i)\d ?(%|‰|pct|per ?cent|bp|basis)", "percent", "fraction", "either"),
+)
 def parse_rate(text: str, bare: str) -> Number:
     """A share, from 15%, 1.5‰ or 25 bps. A bare number is a "fraction", a "percent" or "either".
 
@@ -97,7 +118,7 @@ def parse_rate(text: str, bare: str) -> Number:
     return settled(negate(size) if _is_negative(lead, rest) else size)
 
 
-@operator()
+@operator(role=Role.READER, cues=cue(NAMES_A_CURRENCY, "USD", "CAD", "AUD", "NZD"))
 def currency_code(text: str, dollar: str) -> str | None:
     """The ISO code of the currency that a text names. A plain $ is the given one."""
     if code := re.search(code_pattern(), text):
@@ -105,7 +126,7 @@ def currency_code(text: str, dollar: str) -> str | None:
     return next((code for mark, code in marks(dollar) if re.search(mark, text.lower())), None)
 
 
-@operator()
+@operator(role=Role.READER, cues=cue(r"\A[A-Z]{3}$"))
 def currency_sign(code: str) -> str | None:
     """The sign of the currency with this ISO code: € for EUR, C$ for CAD."""
     return WRITTEN_SIGNS.get(code)

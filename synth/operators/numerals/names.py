@@ -3,10 +3,12 @@
 import re
 from functools import cache
 
+from synth.operators.cues import cue
 from synth.operators.declaration import Number, operator
 from synth.operators.numerals.fractions import settled
 from synth.operators.numerals.reading import parse_abbreviated
 from synth.operators.numerals.writing import natural
+from synth.operators.roles import Role
 
 SMALL_NAMES = (
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
@@ -43,8 +45,14 @@ ROMAN_PAIRS = {
 ROMAN = "^M{0,3}(?:CM|CD|D?C{0,3})(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})$"
 MOST_LETTERS = 6
 
+NUMBER_WORD = (
+    rf"(?i)\b({'|'.join((*SMALL_NAMES, *TENS_NAMES))}|hundred|dozen|first|second|third|fif|nin)"
+)
+ROMAN_WORD = r"\b[MDCLXVI]+\b|\b[clxvi]+$"
+AFTER_THE_WORDS = r"(?i)\d|dollar|pound|euro|rupee"  # as on a cheque
 
-@operator()
+
+@operator(role=Role.READER, cues=cue(NUMBER_WORD))
 def parse_words(text: str) -> Number | None:
     """The number in a text such as "two hundred and five", "third" or "2 million"."""
     if re.search("[0-9]", text):
@@ -64,7 +72,11 @@ def parse_words(text: str) -> Number | None:
     return -(total + part) if "-" in shape else total + part
 
 
-@operator()
+@operator(
+    role=Role.WRITER,
+    cues=cue(NUMBER_WORD, "US", "UK", "ordinal"),
+    witnesses=(lambda text: [parse_words(re.split(AFTER_THE_WORDS, text)[0])], None),
+)
 def to_words(number: Number, style: str) -> str | None:
     """A natural number in words. The style is "US", "UK" (with "and") or "ordinal"."""
     rest, words = natural(number), []
@@ -81,7 +93,7 @@ def to_words(number: Number, style: str) -> str | None:
     return _as_ordinal(text) if style == "ordinal" else text
 
 
-@operator()
+@operator(role=Role.READER, cues=cue(ROMAN_WORD))
 def parse_roman(text: str) -> int | None:
     """The last Roman numeral in the text. One in capitals counts before any other."""
     words = re.findall("[A-Za-z]+", text)
@@ -94,7 +106,7 @@ def parse_roman(text: str) -> int | None:
     return sum(ROMAN_DIGITS[digit] for digit in digits)
 
 
-@operator()
+@operator(role=Role.WRITER, cues=cue(ROMAN_WORD), witnesses=(lambda text: [parse_roman(text)],))
 def to_roman(number: Number) -> str | None:
     """A number from 1 to 3999 as a Roman numeral."""
     rest, digits = natural(number), ""
@@ -107,7 +119,7 @@ def to_roman(number: Number) -> str | None:
     return digits
 
 
-@operator()
+@operator(role=Role.READER, cues=cue(r"\A\W?[A-Za-z]{1,3}\W?\d*$"))
 def parse_letters(text: str) -> int | None:
     """The first word as a spreadsheet's column: A is 1, Z is 26 and AA is 27."""
     word = re.search("[A-Za-z]+", text)
@@ -116,7 +128,7 @@ def parse_letters(text: str) -> int | None:
     return sum((int(letter, 36) - 9) * 26**n for n, letter in enumerate(reversed(word[0])))
 
 
-@operator()
+@operator(role=Role.WRITER, cues=cue(r"\A[A-Za-z]{1,3}\d*$"))
 def to_letters(number: Number) -> str | None:
     """A number from 1 as a spreadsheet's column: 27 is AA."""
     rest, letters = natural(number), ""

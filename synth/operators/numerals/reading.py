@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 from functools import cache
 
+from synth.operators.cues import cue
 from synth.operators.declaration import Number, operator
 from synth.operators.roles import Role
 
@@ -28,7 +29,7 @@ def parse_number(text: str) -> Number | None:
     return numeral_value(match) if match else None
 
 
-@operator()
+@operator(role=Role.READER, cues=cue(r"\d,\d|\d[. ]\d{3}\b"))
 def parse_decimal_comma(text: str) -> Number | None:
     """The first number in the text, where a comma is the decimal mark: 1.234,5 or 1 234,5."""
     match = _first_numeral(text, ",")
@@ -41,7 +42,7 @@ def numeral_at(text: str, index: int) -> Number:
     return numeral_value(list(numeral_pattern(".").finditer(text))[index])
 
 
-@operator()
+@operator(role=Role.READER, cues=cue(rf"(?i)\d ?({'|'.join(MAGNITUDES)})\b"))
 def parse_abbreviated(text: str) -> Number | None:
     """The first number in the text, scaled by any K, M, B or T after it: 1.2K is 1200."""
     match = _first_numeral(text, ".")
@@ -52,7 +53,7 @@ def parse_abbreviated(text: str) -> Number | None:
     return Decimal((sign, digits, int(exponent) + MAGNITUDES.get(word[1] if word else "", 0)))
 
 
-@operator()
+@operator(role=Role.READER, cues=cue(r"(?i)^(0x|#)?[0-9a-f]*[a-f]|^0x"))
 def parse_hex(text: str) -> int | None:
     """The text as one hexadecimal number, after any 0x or #."""
     match = re.fullmatch(r"\s*(?:0[xX]|#)?([0-9a-fA-F]{1,32})\s*", text)

@@ -149,6 +149,11 @@ DIMENSIONS = {
         hp | 745.69987158227022 | bhp, horsepower
     """,
 }
+EVERYDAY_UNITS = (  # likely enough to be guessed where no cell names them
+    "kg", "g", "lb", "oz", "st", "km", "m", "cm", "mm", "mi", "yd", "ft", "in", "m2", "ha", "acres",
+    "sq ft", "l", "ml", "gal", "UK gal", "fl oz", "C", "F", "K", "binary B", "KiB", "MiB", "GiB",
+    "km/h", "mph", "m/s", "knots", "bar", "psi", "kPa", "kJ", "kcal", "kW", "hp",
+)  # fmt: skip
 ZEROS = {"C": "32", "K": "-459.67"}  # in Fahrenheit
 MINOR_UNITS = {  # of a bare number at the end, as in 5'11 or 1h30
     "ft": "in", "st": "lb", "lb": "oz", "m": "cm", "hours": "minutes", "minutes": "seconds",

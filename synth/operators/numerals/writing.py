@@ -1,19 +1,23 @@
 """Writing numbers by a format such as "$#,##0.00", and in other bases."""
 
 import re
+from collections.abc import Iterator
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+from synth.operators.cues import Options, cue
 from synth.operators.declaration import Number, operator
+from synth.operators.roles import Role
 
 WRITING_CONTEXT = Context(prec=200, rounding=ROUND_HALF_UP, Emin=-200, Emax=200)
 NUMBER_LAYOUT = (
     r"(?P<sign>[(+]?)(?P<currency>[$€£¥₹]?)(?P<whole>#(?P<group>[,.' ])(?:##,)?##0|\?*0+|#)"
-    r"(?:(?P<mark>[.,])(?P<fraction>[0#?*]+))?(?P<exponent>[Ee]\+0+)?"
+    r"(?:(?P<mark>[.,])(?P<fraction>[0#?*]+))?(?P<exponent>[Ee][-+]0+)?"
     r"(?P<percent>%?)(?P<close>[)-]?)"
 )
 BASE_LETTERS = {2: "b", 8: "o", 16: "X"}
+SHORT_LAYOUTS = ("0.#", "0.0", "0", "0.##", "0.00")  # of a number that is scaled down
 WIDEST_NUMERAL = 256  # digits of padding
 
 
@@ -56,7 +60,7 @@ def format_number(number: Number, layout: str) -> str:
     return text + " " * (form.spaced_places + 1 - len(fraction)) if form.spaced_places else text
 
 
-@operator()
+@operator(role=Role.WRITER, cues=cue(r"\d[KMBT]\b", *SHORT_LAYOUTS))
 def abbreviate(number: Number, layout: str) -> str:
     """Writes thousands as K, millions as M, billions as B and trillions as T: 1.2K."""
     value, quantum = Decimal(number), _number_layout(layout).quantum
@@ -68,7 +72,7 @@ def abbreviate(number: Number, layout: str) -> str:
     return format_number(value, layout) + suffix
 
 
-@operator()
+@operator(role=Role.WRITER, cues=cue(r"\d(st|nd|rd|th)"))
 def ordinal(number: Number) -> str:
     """A natural number as 1st, 2nd, 3rd, 4th and so on."""
     whole = natural(number)
@@ -76,13 +80,33 @@ def ordinal(number: Number) -> str:
     return f"{whole}{ending or 'th'}"
 
 
-@operator()
+def _bases_shown(outputs: str, number: Number) -> Iterator[Options]:
+    first, *others = outputs.split("\n")
+    is_even = set(map(len, others)) == {len(first)}
+    for base, letter in BASE_LETTERS.items():
+        digits = format(natural(number), letter)
+        is_evident = digits != str(number) or re.search("#|0x|%", first)
+        if is_evident and (match := re.search(f"0*{digits}", first.upper())):
+            widths = (len(match[0]),) * is_even + (1, len(match[0]), 2)
+            yield from ((base, width) for width in dict.fromkeys(widths))
+
+
+def _bytes_shown(outputs: str, number: Number) -> Iterator[Options]:
+    first, digits = outputs.partition("\n")[0].upper(), f"{natural(number):X}"
+    pairs = re.findall("..", digits.zfill(len(digits) + len(digits) % 2))
+    for separator in "-: ":
+        if match := re.search(f"(?:00{separator})*{separator.join(pairs)}", first):
+            most = match[0].count(separator) + 1
+            yield from ((count, separator) for count in range(most, 1, -1))
+
+
+@operator(role=Role.WRITER, cues=_bases_shown)
 def to_base(number: Number, base: int, digits: int) -> str:
     """A natural number in base 2, 8 or 16, with at least this many digits."""
     return format(natural(number), BASE_LETTERS[base]).zfill(min(digits, WIDEST_NUMERAL))
 
 
-@operator()
+@operator(role=Role.WRITER, cues=_bytes_shown)
 def to_hex_bytes(number: Number, count: int, separator: str) -> str:
     """A natural number as this many bytes in hex, with the separator between them: 01-F4."""
     data = natural(number).to_bytes(min(count, WIDEST_NUMERAL))
@@ -114,9 +138,9 @@ def _scientific(value: Decimal, form: NumberLayout) -> tuple[Decimal, str]:
             WRITING_CONTEXT.quantize(WRITING_CONTEXT.scaleb(value, -power), form.quantum).adjusted()
             > 0
         )
-    return WRITING_CONTEXT.scaleb(
-        value, -power
-    ), f"{form.exponent[0]}{power:+0{len(form.exponent) - 1}}"
+    letter, sign, zeros = re.split("([-+])", form.exponent)  # a minus leaves out the plus
+    written = format(power, f"{sign}0{len(zeros) + (sign == '+' or power < 0)}")
+    return WRITING_CONTEXT.scaleb(value, -power), letter + written
 
 
 @lru_cache(maxsize=1024)

@@ -11,7 +11,7 @@ from synth.export.sql.forms.case import lower_but_for_sigma
 from synth.export.sql.forms.declaration import form
 from synth.export.sql.forms.digits import luhn_sum, weighted_digits_from_right
 from synth.export.sql.operands import Fixed, Kind, Number, Text, Value
-from synth.operators.numerals import fractions, money
+from synth.operators.numerals import degrees, fractions, money
 from synth.operators.numerals.check_digits import SCHEMES
 
 LARGEST_DENOMINATOR = 1000
@@ -93,6 +93,18 @@ def format_fraction(sql: Sql, number: Number, denominator: Fixed[int]) -> Text:
     both = f"{whole} || {looked_up(sql, rest, lowest | {'0': sql.literal('')})}"
     sign = when(f"{count} < 0", "'-'", "''")
     return f"{sign} || {sql.substitute(both, '^0 ', '')}"
+
+
+@form()
+def parse_degrees(sql: Sql, text: Text) -> Value:
+    decimals, line = sql.decimals, sql.let(f"replace({text}, chr(10), ' ')", "line")
+    lead, whole, minutes, seconds, point = texts(sql, line, degrees.ANGLE, 5)
+    total = decimals.from_text(f"nullif({whole}, '')")
+    for part in (minutes, seconds):
+        more = decimals.from_text(f"'0' || {part}")
+        total = sql.let(f"{decimals.product(total, decimals.literal(60))} + {more}", "total")
+    is_negative = f"{point} IN ('S', 'W') OR {sql.search(lead, degrees.NEGATIVE_LEAD)}"
+    return settled(sql, divide(sql, signed(sql, total, is_negative), decimals.literal(3600)))
 
 
 def _money_parts(sql: Sql, text: str) -> tuple[str, str, str, str]:

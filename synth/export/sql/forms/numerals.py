@@ -185,7 +185,7 @@ def _scientific(sql: Sql, value: str, style: NumberLayout) -> tuple[str, str]:
     power = sql.let(when(f"{value} <> 0", decimals.magnitude(value), "0"), "power")
     shown = decimals.absolute(_rounded(sql, decimals.shifted(value, f"-{power}"), style))
     power = sql.let(when(f"{shown} >= {decimals.literal(10)}", f"{power} + 1", power), "power")
-    sign = when(f"{power} < 0", "'-'", "'+'")
+    sign = when(f"{power} < 0", "'-'", "'+'" if "+" in style.exponent else "''")
     digits = sql.padded(f"CAST(abs({power}) AS text)", len(style.exponent) - 2)
     return decimals.shifted(value, f"-{power}"), f"'{style.exponent[0]}' || {sign} || {digits}"
 

@@ -6,18 +6,35 @@ plausible way (`date_sources`, `number_sources`), applies the few changes that t
 outputs (`date_formats`, `number_formats`). `dates` and `numbers` drive this, and `pieces` ranks it.
 """
 
+import re
+
 from synth.search.problem import Problem, Strategy
 
 WRITERS = frozenset(
     ("format_date", "format_period", "format_duration", "format_number", "format_range")
 )
+FEW_ROWS = 12
+COMPUTED_SHARE = 8
+
+_NUMERAL = re.compile(r"\d+(?:\.\d+)?")
 
 
 def _writes(problem: Problem) -> bool:
     return not WRITERS.isdisjoint(problem.offered)
 
 
+def _share(problem: Problem) -> float:
+    """Typed outputs with a number that is no copy are likely this strategy's, and it soon ends."""
+    if problem.noisy or not _writes(problem):
+        return _writes(problem)
+    pairs = zip(problem.rows[:FEW_ROWS], map(str, problem.goal), strict=False)
+    is_computed = any(
+        {*_NUMERAL.findall(goal)} - {*_NUMERAL.findall(str(row))} for row, goal in pairs
+    )
+    return COMPUTED_SHARE if is_computed else 1
+
+
 PIECES = (Strategy(f"{__name__}.pieces:pieces", _writes),)
 """For the concatenation search: programs whose values are parts of a few exact outputs."""
 
-STRATEGIES: tuple[Strategy, ...] = (Strategy(f"{__name__}.pieces:whole_outputs", _writes),)
+STRATEGIES: tuple[Strategy, ...] = (Strategy(f"{__name__}.pieces:whole_outputs", _share),)

@@ -1,8 +1,9 @@
 """The roundings, shifts and periods of a moment that the outputs may be showing."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
+from itertools import chain
 
 from synth.operators.dates.calculating import UNIT_SECONDS, read_step
 from synth.operators.dates.moment import MONTHS, WEEKDAYS, Moment
@@ -68,9 +69,13 @@ class Changes:
                     if term and self._are_shown([span.end for span in term.values], unit):
                         yield change, unit, term
 
-    def moments(self) -> Iterator[tuple[Change, str, Evaluated]]:
-        """The same for roundings and shifts that move the moment on some example."""
-        for change, unit in (*self._roundings(), *self._shifts(), *self._period_ends()):
+    def usual(self) -> Iterator[tuple[Change, str]]:
+        """Roundings and shifts, each with its unit."""
+        return chain(self._roundings(), self._shifts(), self._period_ends())
+
+    def shown(self, moves: Iterable[tuple[Change, str]]) -> Iterator[tuple[Change, str, Evaluated]]:
+        """Those that the outputs show, and that move the moment on some example; with results."""
+        for change, unit in moves:
             first = self.examples.changed(self._first, change)
             if first and self._shown[0].shows(first.values[0].at, unit):
                 term = self.examples.changed(self.source, change)
@@ -128,9 +133,12 @@ class Changes:
             if "T" in end.known and self._has_clock:
                 minutes = 60 * (end.at.hour - start.at.hour) + end.at.minute - start.at.minute
                 yield (minutes + 720) % 1440 - 720, "minutes"  # the nearer way round the clock
+                if "Y" in end.known and "Y" in start.known:
+                    yield (end.at - start.at) // timedelta(minutes=1), "minutes"
             if "Y" in end.known and "Y" in start.known:
                 yield (end.at.date() - start.at.date()) // timedelta(days=1), "days"
                 yield end.at.year - start.at.year, "years"
+                yield 12 * (end.at.year - start.at.year) + end.at.month - start.at.month, "months"
 
 
 class _Shown:

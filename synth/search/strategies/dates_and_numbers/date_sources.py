@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import pairwise, permutations
 
 from synth.search.strategies.dates_and_numbers.examples import Examples
 from synth.search.strategies.dates_and_numbers.sketches import Evaluated
@@ -51,7 +51,7 @@ def date_sources(examples: Examples) -> list[Readings]:
             by_values.setdefault(term.values, []).append(term)
         for term in _second_dates(examples, cells):
             by_values.setdefault(term.values, [term])
-    for term in _from_parts(examples, columns):
+    for term in (*_from_parts(examples, columns), *_with_times(examples, columns)):
         by_values.setdefault(term.values, []).append(term)
     return list(by_values.values())[:MOST_SOURCES]
 
@@ -123,6 +123,14 @@ def _is_another(
     head = examples.then(heads, *order)
     is_as_full = second.values[0].known == first.values[0].known
     return is_as_full and head is not None and head.values == first.values
+
+
+def _with_times(examples: Examples, columns: list[Evaluated]) -> Iterator[Evaluated]:
+    """A date, at the time in the next column."""
+    for day, time in pairwise(columns):
+        is_time = all(re.fullmatch(r"(?i)\s*\d\d?:[\d:]+ ?([ap]m)?\s*", v) for v in time.values)
+        if is_time and ":" not in day.values[0] and (cells := examples.joined(day, time)):
+            yield from (t for t in _readings(examples, cells) if "D" in t.values[0].known)
 
 
 def _from_parts(examples: Examples, columns: list[Evaluated]) -> Iterator[Evaluated]:

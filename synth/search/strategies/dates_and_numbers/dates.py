@@ -1,11 +1,11 @@
 """Pieces that write a date, a time or a period."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from synth.operators.dates.moment import MONTHS, WEEKDAYS, Moment
-from synth.search.strategies.dates_and_numbers import date_formats
+from synth.search.strategies.dates_and_numbers import date_formats, date_schedules
 from synth.search.strategies.dates_and_numbers.date_changes import Changes
 from synth.search.strategies.dates_and_numbers.date_customs import (
     PART,
@@ -21,6 +21,7 @@ from synth.search.strategies.dates_and_numbers.sketches import Change, applied
 FIELDS_WORK = 40  # of writing every field of one moment
 CHAIN_WORK = 15  # of judging one chain
 FAILURE_BITS = 3  # against a reading that fails on unlabelled rows
+FISCAL_FIELDS = ("YYYY", "YY", "Q", "MM", "M")
 CASES: dict[str, Callable[[str], str]] = {"": str, "upper": str.upper, "lower": str.lower}
 SHOWN_BY = {"second": "s", "minute": "H", "hour": "H", "day": "Dd", "week": "DW", "year": "Y"}
 """A change by one of these units shows only in a format with one of those parts; else MQY."""
@@ -58,10 +59,36 @@ class DatePieces:
             yield
 
     def as_moved(self) -> Iterator[None]:
-        for change, unit, term in self._changes.moments():
+        return self._moved(self._changes.usual())
+
+    def as_scheduled(self, amounts: Sequence[Readings]) -> Iterator[None]:
+        yield from self._moved(date_schedules.by_columns(self.examples, self.source, amounts))
+        if len(self.examples.outputs) > 1 and not self.proposals.explains_all:
+            yield from self._moved(date_schedules.by_rule(self.source))
+            yield from self._moved(date_schedules.summer_times(self.source))
+            yield from self._moved(date_schedules.by_keys(self.examples, self.source))
+
+    def as_fiscal(self) -> Iterator[None]:
+        """Each field is a piece of its own too, since a label may name two years."""
+        if self.proposals.explains_all and not re.search("(?i)fy|fisc", self.examples.all_outputs):
+            return
+        for change in date_schedules.fiscal_years(self.examples, self.source):
+            if term := self.examples.changed(self.source, change):
+                for texts, ways in self._chains(term.values, self.examples.outputs, "").items():
+                    ways = [way for way in ways if all(field in FISCAL_FIELDS for _, field in way)]
+                    if ways and not _is_chance(texts, "month"):
+                        self._propose(texts, ways, change, "", "format_date")
+            yield
+
+    def _moved(self, moves: Iterable[tuple[Change, str]]) -> Iterator[None]:
+        for change, unit, term in self._changes.shown(moves):
             for texts, ways, case in self._fullest(term.values, self.examples.outputs, unit):
                 if not (self.proposals.is_inside_another(texts) or _is_chance(texts, unit)):
                     self._propose(texts, ways, change, case, "format_date")
+                    for rival in date_schedules.unseen_exceptions(change, self.source):
+                        other = self.examples.changed(self.source, rival)
+                        if other and other.values == term.values:
+                            self._propose(texts, ways, rival, case, "format_date", like=change)
             yield
 
     def _fullest(
@@ -89,10 +116,19 @@ class DatePieces:
         return self._chains_of[key]
 
     def _propose(
-        self, texts: Texts, ways: list[Chain], change: Change, case: str, writer: str, *rest: str
+        self,
+        texts: Texts,
+        ways: list[Chain],
+        change: Change,
+        case: str,
+        writer: str,
+        *rest: str,
+        like: Change = (),
     ) -> None:
-        unformatted = self.examples.bits(
-            applied(self.source.sketch, (*change, (writer, "", *rest)))
+        """A rival is kept as if it were as short as the change that it is `like`."""
+        own, unformatted = (
+            self.examples.bits(applied(self.source.sketch, (*steps, (writer, "", *rest))))
+            for steps in (change, like or change)
         )
         if not self.proposals.is_promising(texts, unformatted + min(map(chain_bits, ways))):
             return
@@ -104,6 +140,7 @@ class DatePieces:
             for reading in self._settled:
                 sketch = applied(reading.sketch, (*change, (writer, layout, *rest)))
                 against = oddity + FAILURE_BITS * bool(self.examples.failures(reading))
+                against += unformatted - own
                 sketch = (case, sketch) if case else sketch
                 self.proposals.add(texts, sketch, against, is_telling=is_telling and oddity < 3)
 

@@ -2,9 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from contextlib import suppress
+from functools import cache, cached_property
 
-from synth.language.types import Value
+from synth.language.types import Type, Value
+from synth.operators.declaration import DECLARED, Operator
+from synth.operators.roles import Role
+from synth.operators.semantics import attempt
 from synth.search.problem import Problem
 from synth.search.strategies.dates_and_numbers.sketches import (
     Change,
@@ -12,6 +16,7 @@ from synth.search.strategies.dates_and_numbers.sketches import (
     Sketch,
     Writer,
     column,
+    columns_of,
     evaluate,
 )
 
@@ -21,6 +26,8 @@ LONGEST_SEPARATOR = 12  # between the ends of a range
 MOST_RUNS = 120  # of one output: pieces further in are not looked for
 CALL_WORK = 5  # of an operator on one row
 PARSE_WORK = 12
+CUE_WORK = 0.02  # for each character
+MOST_CUED = 4000  # characters of a column
 
 Texts = tuple[str, ...]  # one for each example
 
@@ -56,14 +63,53 @@ class Examples:
         self.problem, self.spend = problem, problem.budget.spend
         self.outputs = [Output(goal) for goal in problem.goal]
         self.writer = Writer(problem.semantics)
-        self._elsewhere: dict[Sketch, tuple[Value, ...]] = {}
+        self._elsewhere = cache(self._on_other_rows)
         names = problem.grammar.columns.names
         columns = zip(names, zip(*problem.rows, strict=True), strict=False)
-        self.columns = [
+        self.all_columns = [
             Evaluated(column(name), cells)
             for name, cells in columns
-            if all(0 < len(cell) <= LONGEST_CELL for cell in cells)
+            if all(len(cell) <= LONGEST_CELL for cell in cells)
         ]
+        self.columns = [cells for cells in self.all_columns if all(cells.values)]
+        self.all_outputs = "\n".join(problem.goal)
+        self.letters = re.sub(r"\W", "", problem.goal[0]).lower()  # and digits, of the first
+        self._operators = {o.name for o in problem.semantics.operators.values() if o.cues}
+
+    def playing(self, role: Role) -> list[Operator]:
+        """The grammar's readers, or its writers."""
+        offered = (DECLARED[name] for name in sorted(self._operators))
+        return [operator for operator in offered if role in operator.roles]
+
+    def calls(self, operator: Operator, texts: str, *number: Value) -> list[tuple[object, ...]]:
+        """Its name with each of the options that its cues suggest."""
+        self.spend(5 + CUE_WORK * len(texts))
+        with suppress(ArithmeticError, ValueError):  # a number that it cannot write
+            cued = operator.cues(texts, *number) if operator.cues else ()
+            return [(operator.name, *options) for options in cued]
+        return []
+
+    def read(self, cells: Evaluated, *kinds: Type) -> Iterator[Evaluated]:
+        """The cells, by each reader of these kinds of value that the column suggests."""
+        texts = "\n".join([*cells.values, *filter(None, self.elsewhere(cells))])[:MOST_CUED]
+        for reader in self.playing(Role.READER):
+            for call in self.calls(reader, texts) if reader.returns in kinds else ():
+                yield from filter(None, [self.changed(cells, (call,))])
+
+    def fullest(self, readings: Sequence[Evaluated]) -> Evaluated:
+        """Of readings that agree on the examples, one that reads the most of the other rows."""
+        return readings[0] if len(readings) == 1 else min(self.distinct(readings), key=self._unread)
+
+    def _unread(self, term: Evaluated) -> tuple[int, bool]:
+        return self.failures(term), Role.QUANTITY not in DECLARED[term.sketch[0]].roles
+
+    def constant(self, sketch: Sketch) -> Evaluated:
+        return Evaluated(sketch, (evaluate(sketch, (), ()),) * len(self.outputs))
+
+    def joined(self, left: Evaluated, right: Evaluated) -> Evaluated | None:
+        """Two texts, with a space between."""
+        spaced = self.then(Evaluated(" ", (" ",) * len(right.values)), "concat", right)
+        return spaced and self.then(left, "concat", spaced)
 
     def then(self, term: Evaluated, operator: str, *arguments: object) -> Evaluated | None:
         work = PARSE_WORK if isinstance(term.values[0], str) else CALL_WORK
@@ -78,11 +124,32 @@ class Examples:
 
     def elsewhere(self, term: Evaluated) -> tuple[Value, ...]:
         """The term's values on the unlabelled rows."""
-        if term.sketch not in self._elsewhere:
-            rows, names = self.problem.unlabelled, self.problem.grammar.columns.names
-            self.spend(PARSE_WORK * len(rows))
-            self._elsewhere[term.sketch] = tuple(evaluate(term.sketch, names, row) for row in rows)
-        return self._elsewhere[term.sketch]
+        return self._elsewhere(term.sketch)
+
+    def _on_other_rows(self, sketch: Sketch) -> tuple[Value, ...]:
+        rows, (name, *arguments) = self.problem.unlabelled, sketch
+        if not (name and rows and columns_of(sketch)):
+            return tuple(evaluate(sketch, self.problem.grammar.columns.names, row) for row in rows)
+        operator = DECLARED[name]
+        columns = [
+            self._elsewhere(a) if isinstance(a, tuple) else [a] * len(rows) for a in arguments
+        ]
+        self.spend(len(rows) * (PARSE_WORK if operator.takes[0] is Type.TEXT else CALL_WORK / 2))
+        return tuple(
+            None if operator.strict and None in values else attempt(operator.meaning, *values)
+            for values in zip(*columns, strict=True)
+        )
+
+    def distinct(self, readings: Sequence[Evaluated]) -> list[Evaluated]:
+        """One reading for each behaviour on the unlabelled rows."""
+        kept: dict[object, Evaluated] = {}
+        for term in readings:
+            kept.setdefault(self.elsewhere(term) if len(readings) > 1 else (), term)
+        return list(kept.values())
+
+    def values(self, sketch: Sketch) -> tuple[Value, ...]:
+        names = self.problem.grammar.columns.names
+        return tuple(evaluate(sketch, names, row) for row in self.problem.rows)
 
     def failures(self, term: Evaluated) -> int:
         return self.elsewhere(term).count(None)
@@ -93,6 +160,10 @@ class Examples:
 
     def are_pieces(self, texts: Sequence[str]) -> bool:
         return all(text in out.pieces for text, out in zip(texts, self.outputs, strict=True))
+
+    def are_parts(self, texts: Sequence[str]) -> bool:
+        """Unlike a piece, a part may end anywhere."""
+        return all(map(str.__contains__, self.problem.goal, texts))
 
     def separator(self, starts: Texts, ends: Texts) -> str | None:
         """The text that joins each start to its end as a piece of the output."""
@@ -113,7 +184,5 @@ class Examples:
         """What each of the text operators cuts out at the first of each marker in the cells."""
         for marker in markers:
             if all(marker in cell for cell in cells.values):
-                pattern = Evaluated(
-                    ("literal_pattern", marker), (re.escape(marker),) * len(cells.values)
-                )
+                pattern = "literal_pattern", marker
                 yield from filter(None, (self.then(cells, name, pattern, 0) for name in operators))

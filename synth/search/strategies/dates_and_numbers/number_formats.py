@@ -67,7 +67,7 @@ def _covers(text: str, numeral: re.Match[str]) -> bool:
 def _frames(target: Target) -> list[str]:
     first = target.numerals[0]
     if first["exponent"]:
-        return [f"{{}}{first['exponent'][0]}+{zeros}" for zeros in ("00", "0")]
+        return [f"{{}}{first['exponent'][0]}{power}" for power in ("+00", "+0", "-0")]
     signs = ["{}"]
     for numeral in target.numerals:
         if numeral["close"]:

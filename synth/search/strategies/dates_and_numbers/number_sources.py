@@ -1,9 +1,10 @@
-"""The numbers that the inputs hold, and simple arithmetic between them."""
+"""The numbers that the inputs hold: in each notation that a column suggests, and between dates."""
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import permutations
+from itertools import chain, permutations
 
+from synth.language.types import Type
 from synth.operators.numerals.reading import numeral_pattern, parse_number
 from synth.search.shapes import row_shape
 from synth.search.strategies.dates_and_numbers.date_sources import Readings, settled
@@ -11,43 +12,27 @@ from synth.search.strategies.dates_and_numbers.examples import Examples
 from synth.search.strategies.dates_and_numbers.sketches import Evaluated
 
 MOST_IN_A_CELL = 8
-MOST_SOURCES = 24
-MOST_OPERANDS = 6
+MOST_SOURCES = 40
 MOST_DATES = 4
+MOST_JOINED = 6  # pairs of a number's column and its unit's
 CLOCK_UNITS = ("minutes", "hours", "seconds")
 CALENDAR_UNITS = ("days", "weeks", "months", "years")
+SUMMARIES = ("sum_of", "mean_of", "greatest_of", "least_of", "median_of")
+LIST_SEPARATORS = (";", "|", ", ", ",", "+", " to ", "–", "-", "/", " ")
 
 
 def number_sources(examples: Examples) -> list[Readings]:
+    """A cell with no digit counts as zero only where an example has one that does."""
+    columns = [*examples.columns, *_joined(examples)]
+    terms = chain.from_iterable(_readings(examples, cells) for cells in columns)
+    if any(_is_sparse(cells.values) for cells in examples.all_columns):
+        sparse = (c for c in examples.all_columns if _is_sparse(c.values + examples.elsewhere(c)))
+        zeroed = filter(None, (examples.then(cells, "zero_if_blank") for cells in sparse))
+        terms = chain(terms, *(_readings(examples, cells) for cells in zeroed))
     by_values: dict[object, Readings] = {}
-    for cells in examples.columns:
-        for term in _readings(examples, cells):
-            by_values.setdefault(term.values, []).append(term)
+    for term in terms:
+        by_values.setdefault(term.values, []).append(term)
     return list(by_values.values())[:MOST_SOURCES]
-
-
-def distinct(examples: Examples, readings: Readings) -> Readings:
-    """One reading for each behaviour on the unlabelled rows."""
-    kept: dict[object, Evaluated] = {}
-    for term in readings:
-        kept.setdefault(examples.elsewhere(term) if len(readings) > 1 else (), term)
-    return list(kept.values())
-
-
-def combinations(examples: Examples, sources: Sequence[Readings]) -> Iterator[Evaluated]:
-    """Any two numbers' sum, difference, product, quotient and relative change; the sum of all."""
-    plain = [r[0] for r in sources if r[0].sketch[0] != "parse_duration"][:MOST_OPERANDS]
-    for (i, left), (j, right) in permutations(enumerate(plain), 2):
-        for operator in ("subtract", "divide", *(("add", "multiply") if i < j else ())):
-            if term := examples.then(left, operator, right):
-                yield term
-        if (gain := examples.then(right, "subtract", left)) and i < j:
-            yield from filter(None, [examples.then(gain, "divide", left)])
-    if len(plain) > 2:
-        total: Evaluated | None = plain[0]
-        for term in plain[1:]:
-            total = total and examples.then(total, "add", term)
-        yield from filter(None, [total])
 
 
 def elapsed(examples: Examples, dates: Sequence[Readings]) -> Iterator[Evaluated]:
@@ -55,12 +40,21 @@ def elapsed(examples: Examples, dates: Sequence[Readings]) -> Iterator[Evaluated
     for starts, ends in permutations(dates[:MOST_DATES], 2):
         first, second = starts[0], ends[0]
         known = first.values[0].known
-        if first.sketch[1] == second.sketch[1] or known != second.values[0].known:
+        is_alike = known.rstrip("T") == second.values[0].known.rstrip("T")
+        if first.sketch[1] == second.sketch[1] or not is_alike:
             continue
         start, end = settled(examples, starts)[0], settled(examples, ends)[0]
-        for unit in CLOCK_UNITS * ("T" in known) + CALENDAR_UNITS * ("D" in known):
-            if term := examples.then(start, "time_between", end, unit):
-                yield term
+        units = CLOCK_UNITS * ("T" in known) + CALENDAR_UNITS * ("D" in known)
+        calls = [("time_between", end, unit) for unit in units]
+        calls += [("workdays_between", end, counted) for counted in ("both", "last", "first")]
+        yield from filter(None, (examples.then(start, *call) for call in calls))
+        if "D" in known:  # the changes of month or of day that lie between
+            for unit in ("month", *["day"] * ("T" in known)):
+                low, high = (
+                    examples.then(m, "round_date", f"1 {unit}", "down") for m in (start, end)
+                )
+                if low and high and (term := examples.then(low, "time_between", high, unit + "s")):
+                    yield term
 
 
 def date_parts(examples: Examples, dates: Sequence[Readings]) -> Iterator[Readings]:
@@ -73,33 +67,84 @@ def date_parts(examples: Examples, dates: Sequence[Readings]) -> Iterator[Readin
                 yield [part]
 
 
+def summaries(examples: Examples) -> Iterator[Evaluated]:
+    """Of the numbers listed in one cell, and of those in each run of neighbouring columns."""
+    lists = chain(_listed_in_cells(examples), _listed_in_columns(examples))
+    for numbers in lists:
+        yield from filter(None, (examples.then(numbers, name) for name in SUMMARIES))
+
+
+def _listed_in_cells(examples: Examples) -> Iterator[Evaluated]:
+    for cells in examples.columns:
+        for separator in LIST_SEPARATORS:
+            if any(re.search(rf"\d.*{re.escape(separator)}.*\d", cell) for cell in cells.values):
+                change = ("split", ("literal_pattern", separator)), ("amounts_in",)
+                yield from filter(None, [examples.changed(cells, change)])
+
+
+def _listed_in_columns(examples: Examples) -> Iterator[Evaluated]:
+    """A cell with no number is left out of its row's list."""
+    columns = [
+        Evaluated(("parse_number", cells.sketch), tuple(map(parse_number, cells.values)))
+        for cells in examples.all_columns
+        if all(re.fullmatch(r"\W*[\d,.]*\W*|\D{1,8}", cell) for cell in cells.values)
+    ]
+    columns = [column for column in columns if set(column.values) != {None}]
+    for end in range(len(columns) - 1, 0, -1):
+        numbers: Evaluated | None = columns[end]
+        for start in range(end - 1, -1, -1):
+            name = "two_amounts" if start == end - 1 else "more_amounts"
+            if numbers := numbers and examples.then(columns[start], name, numbers):
+                yield numbers
+
+
+def _is_sparse(cells: Sequence[str]) -> bool:
+    return len({bool(re.search("[0-9]", cell)) for cell in cells}) > 1
+
+
+def _joined(examples: Examples) -> list[Evaluated]:
+    """A number, and then its unit or its sign from another column."""
+    numbers = [c for c in examples.columns if all(re.search(r"\d\W?$", v) for v in c.values)]
+    names = [c for c in examples.columns if all(re.fullmatch(r"\D{1,12}\d?", v) for v in c.values)]
+    pairs = [(number, name) for number in numbers for name in names if number != name]
+    return list(filter(None, (examples.joined(*pair) for pair in pairs[:MOST_JOINED])))
+
+
 def _has_garbled(examples: Examples, cells: Evaluated) -> bool:
     """Whether some row has digits but no number, so that `numeral_at` would read a fragment."""
     others = filter(None, examples.elsewhere(cells))
     return any(parse_number(cell) is None and re.search("[0-9]", cell) for cell in others)
 
 
+def _fields(examples: Examples, cells: Evaluated) -> Iterator[Evaluated]:
+    """Numbers between the marks that a numeral may hold, as in a colour or a network address."""
+    for mark in ",.":
+        count, *others = {cell.count(mark) for cell in cells.values}
+        is_listed = all(re.fullmatch(rf"\D*\d+(\{mark}\d+)+\D*", cell) for cell in cells.values)
+        if is_listed and not others and 1 < count < MOST_IN_A_CELL:
+            cuts = (("match", ("digits_pattern",), n) for n in range(count + 1))
+            fields = [f for cut in cuts if (f := examples.changed(cells, (cut, ("parse_number",))))]
+            yield from fields
+            as_bytes = tuple(step for f in fields[1:] for step in (("multiply", 256), ("add", f)))
+            yield from filter(None, (examples.changed(first, as_bytes) for first in fields[:1]))
+
+
 def _readings(examples: Examples, cells: Evaluated) -> Iterator[Evaluated]:
     first = cells.values[0]
     numerals = list(numeral_pattern(".").finditer(first))[:MOST_IN_A_CELL]
-    everywhere = "\n".join([*cells.values, *filter(None, examples.elsewhere(cells))])
     calls: list[tuple[object, ...]] = [("parse_number",)]
     if len(numerals) > 1 or not _has_garbled(examples, cells):
         calls += [("numeral_at", index) for index in range(1, len(numerals))]
         calls += [("numeral_at", -index) for index in range(1, len(numerals) + 1)]
     if len(numerals) > 1:
         calls.append(("numeral_at", 0))
-    if re.search(r"\d,\d|\d[. ]\d{3}\b", everywhere):
-        calls.append(("parse_decimal_comma",))
-    if re.search(r"(?i)\d ?([kmbt]|bn|thousand|[mb]illion)\b", everywhere):
-        calls.append(("parse_abbreviated",))
-    if re.search(r"(?im)^(0x|#)?[0-9a-f]*[a-f]|^0x", everywhere):
-        calls.append(("parse_hex",))
-    if re.search(r"(?i)\d(:\d| ?[wdhms])", first):
-        calls += [("parse_duration", unit) for unit in (*CLOCK_UNITS, "days")]
     yield from filter(None, (examples.then(cells, str(name), *rest) for name, *rest in calls))
+    yield from examples.read(cells, Type.INT, Type.NUMBER)
+    yield from _fields(examples, cells)
     labels = (
         re.search(r"([^\W\d]+\W{0,3}|[^\w\s.,])$", first[: n.start("whole")]) for n in numerals[1:]
     )
     for rest in examples.parts_of(cells, [label[0] for label in labels if label], "after"):
         yield from filter(None, [examples.then(rest, "parse_number")])
+        if re.search(r"\d ?[^\d\s.,]", rest.values[0]) and len(numerals) <= MOST_IN_A_CELL // 2:
+            yield from examples.read(rest, Type.NUMBER)

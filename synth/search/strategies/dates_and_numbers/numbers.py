@@ -1,212 +1,147 @@
-"""Pieces that write a number, a range or a length of time."""
+"""Pieces that write a number: one that is read, or one that is calculated from several."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from decimal import Decimal
 from functools import cached_property
-from itertools import combinations, product
-from operator import contains
+from itertools import chain, combinations
 
-from synth.language.types import Row
-from synth.operators.arithmetic import add, remainder, subtract
-from synth.operators.numerals.reading import numeral_pattern
-from synth.search.strategies.dates_and_numbers import date_formats, number_formats
-from synth.search.strategies.dates_and_numbers.date_customs import likeliest
-from synth.search.strategies.dates_and_numbers.date_sources import Readings
-from synth.search.strategies.dates_and_numbers.examples import (
-    LONGEST_CELL,
-    LONGEST_SEPARATOR,
-    Examples,
-    Texts,
+from synth.operators.dates.moment import WHOLE_DATE
+from synth.operators.roles import Role
+from synth.search.strategies.dates_and_numbers import (
+    date_schedules,
+    keyed_constants,
+    number_goals,
+    number_sources,
+    number_spans,
 )
-from synth.search.strategies.dates_and_numbers.number_changes import NumberChanges
-from synth.search.strategies.dates_and_numbers.number_formats import Target
-from synth.search.strategies.dates_and_numbers.number_sources import CLOCK_UNITS, distinct
+from synth.search.strategies.dates_and_numbers.calculations import Calculations, Term
+from synth.search.strategies.dates_and_numbers.date_sources import Readings, settled
+from synth.search.strategies.dates_and_numbers.examples import Examples
+from synth.search.strategies.dates_and_numbers.number_fitting import Fitter
+from synth.search.strategies.dates_and_numbers.number_goals import Goal, NumeralGoal
 from synth.search.strategies.dates_and_numbers.proposals import Proposals
-from synth.search.strategies.dates_and_numbers.sketches import Change, Evaluated, applied
+from synth.search.strategies.dates_and_numbers.sketches import Evaluated, columns_of
 
-CHANGES_WORK = 25  # of suggesting changes, for each example
-LARGEST = 10**18
-RANGE_FORMATS = 3
-DURATION_FIELDS = ("Hm", "Hms", "ms", "DH", "DHm", "DHms")
-
-
-class Goal:
-    """A target, with what is worked out about it once for all sources."""
-
-    def __init__(self, examples: Examples, target: Target) -> None:
-        self.examples, self.target = examples, target
-        self.changes = NumberChanges(target)
-        pairs = zip(target.numerals, examples.problem.rows, strict=True)
-        self.is_copied = all(numeral[0] in _numerals(row) for numeral, row in pairs)
-        """Whether every input holds the numeral as it stands, which needs no explaining."""
-
-    @cached_property
-    def formats(self) -> dict[str, Texts]:
-        return number_formats.formats(self.examples, self.target)
+MOST_CALCULATIONS = 24  # that are run exactly, for one goal in one stage
+MOST_RIVALS = 4  # of those, once the goal is explained
+TO_ROUND_CALCULATED = 7  # bits that a goal must hold
+PACKED_WRITERS = ("to_base", "to_hex_bytes")  # whose texts may run into their neighbours
+# These read the name of a number, with which nobody calculates.
+CODES = ("parse_base", "parse_letters", "character_code", "parse_roman", "calculate", "utc_offset")
 
 
 class NumberPieces:
     def __init__(self, examples: Examples, proposals: Proposals) -> None:
         self.examples, self.proposals = examples, proposals
-        self.goals = [Goal(examples, target) for target in number_formats.targets(examples)]
+        self.goals, self._fitter = number_goals.goals(examples), Fitter(examples, proposals)
+
+    @cached_property
+    def amounts(self) -> list[Readings]:
+        return number_sources.number_sources(self.examples)
+
+    def open_goals(self) -> list[Goal]:
+        """Those that are neither copied, nor explained, nor a part of a date."""
+        dated = re.findall(r"\d+", " ".join(self.proposals.telling))
+        goals = (goal for goal in self.goals if not (goal.is_copied or goal.is_explained))
+        return [goal for goal in goals if goal.lead not in dated and any(goal.changes.goal)]
 
     def from_source(self, readings: Readings) -> Iterator[None]:
+        is_code = readings[0].sketch[0] in CODES
         for goal in self.goals:
-            with suppress(ArithmeticError, ValueError):  # numbers too far apart in size to compare
-                self._write_numbers(readings, goal)
+            if goal.is_copied or is_code or not any(goal.changes.goal):
+                self._fitter.check(readings, (), goal)
+            else:
+                self._fitter.fit(readings, goal)
             yield
-        for low, high in combinations(self.goals, 2):
-            self._write_ranges(readings, low, high)
-        self._write_specially(readings)
-        self._write_durations(readings)
+        self._write_by_cues(readings)
+        if not is_code:
+            numerals = [goal for goal in self.goals if isinstance(goal, NumeralGoal)]
+            for low, high in combinations(numerals, 2):
+                number_spans.write_ranges(self.proposals, readings, low, high)
+            number_spans.write_durations(self.proposals, readings)
         yield
 
     def from_calculation(self, term: Evaluated) -> None:
-        """The result of arithmetic is only scaled, and rounded by its format."""
-        for goal in (goal for goal in self.goals if not goal.is_copied):
-            self.examples.spend(15 * len(term.values))
-            for change, _ in goal.changes.scalings(list(map(Decimal, term.values))):
-                self._try_number([term], change, goal)
-            if term.sketch[-1] == "minutes":
-                self._try_number([term], (("divide", 60),), goal)
+        self.examples.spend(5 * len(self.goals))
+        for goal in self.goals:
+            if not goal.is_copied and goal.changes.is_near(list(map(float, term.values))):
+                self._fitter.fit([term], goal, may_round=goal.changes.bits > TO_ROUND_CALCULATED)
         if term.sketch[0] == "time_between":
-            self._write_durations([term])
+            number_spans.write_durations(self.proposals, [term])
 
-    def _write_numbers(self, readings: Readings, goal: Goal) -> None:
-        if goal.is_copied:
-            self._try_number(readings, (), goal)
-            return
-        changes, numbers = goal.changes, list(map(Decimal, readings[0].values))
-        self.examples.spend(CHANGES_WORK * (1 + len(numbers)))
-        for scaling, scaled in changes.scalings(numbers):
-            for rounding in ((), *changes.roundings(scaled)):
-                self._try_number(readings, (*scaling, *rounding), goal)
-        for change in changes.arithmetic(numbers):
-            self._try_number(readings, change, goal)
+    def calculated(
+        self, dates: Sequence[Readings], spans: Sequence[Evaluated]
+    ) -> Iterator[Iterable[None]]:
+        """Stages of ever longer calculations, for the goals that have no explanation yet."""
+        days = [d for d in dates if d[0].values[0].known.startswith(WHOLE_DATE)]
+        calculations = Calculations(self.examples, self._operands(days, spans))
+        yield chain(
+            *(self._try_terms(calculations, calculations.small(), g) for g in self.open_goals()),
+            map(self.from_calculation, number_sources.summaries(self.examples)),
+            *map(self._from_calendar, days),
+        )
+        for goal in self.open_goals():
+            yield self._try_terms(calculations, calculations.larger(goal.changes), goal)
+        for goal in self.open_goals():
+            yield self._by_keys(calculations, goal)
 
-    def _try_number(self, readings: Readings, change: Change, goal: Goal) -> None:
-        term = self.examples.changed(readings[0], change)
-        if term and goal.changes.is_met(term.values):
-            for layout, texts in self._fitting_formats(term, goal).items():
-                written = self.examples.then(term, "format_number", layout)
-                if written and written.values == texts:
-                    self._propose(readings, (*change, ("format_number", layout)), texts)
-                    if change[-1:] == (("multiply", 100),):
-                        self._try(readings, (*change[:-1], ("format_number", layout + "%")))
+    def _operands(self, days: Sequence[Readings], spans: Sequence[Evaluated]) -> list[Readings]:
+        """A date's digits are none, but the days or hours from one date to another are."""
+        forward = [s for s in spans if min(s.values) >= 0 and s.sketch[1][0] != "round_date"]
+        minutes = [span for span in forward if span.sketch[-1] == "minutes"][:1]
+        hours = filter(None, (self.examples.then(span, "divide", 60) for span in minutes))
+        lengths = [*hours, *minutes, *(s for s in forward if s.sketch[-1] in ("days", "both"))]
+        dated = {name for term in chain(minutes, *days) for name in columns_of(term.sketch)}
+        amounts = [
+            readings
+            for readings in self.amounts
+            if readings[0].sketch[0] not in CODES and not columns_of(readings[0].sketch) & dated
+        ]
+        return [[length] for length in lengths] + amounts
 
-    def _fitting_formats(self, term: Evaluated, goal: Goal) -> dict[str, Texts]:
-        """Whole numbers that needed no rounding are no reason to round others."""
-        if max(goal.target.places) or term.values != goal.target.values:
-            return goal.formats
-        keeps_places = any(n % 1 for n in self.examples.elsewhere(term) if n and abs(n) < LARGEST)
-        return {
-            f: texts
-            for f, texts in goal.formats.items()
-            if (".*" in f or ",*" in f) == keeps_places
-        }
-
-    def _write_ranges(self, readings: Readings, low: Goal, high: Goal) -> None:
-        first, second = low.target.numerals[0], high.target.numerals[0]
-        triples = zip(low.target.values, readings[0].values, high.target.values, strict=True)
-        is_near = 0 < second.start() - first.end() <= LONGEST_SEPARATOR
-        is_in_clock = first.string.endswith(":", 0, first.start())
-        if is_in_clock or not is_near or not all(a <= x < b + 1 and a < b for a, x, b in triples):
-            return
-        layouts = list(high.formats | low.formats)[:RANGE_FORMATS]
-        for changes in _buckets(low.target, high.target):
-            if sum(self._try_range(readings, *pair) for pair in product(changes, layouts)):
+    def _try_terms(
+        self, calculations: Calculations, terms: Iterable[Term | None], goal: Goal
+    ) -> Iterator[None]:
+        left, may_round = MOST_CALCULATIONS, goal.changes.bits > TO_ROUND_CALCULATED
+        for term in terms:
+            self.examples.spend(5)
+            if term and not goal.changes.is_near(term.values):
+                continue
+            if term and (readings := calculations.readings(term)):
+                self._fitter.fit(readings, goal, may_round=may_round)
+                left -= MOST_CALCULATIONS // MOST_RIVALS if goal.is_explained else 1
+            if left <= 0 or (goal.is_explained and not term):
                 return
+            yield
 
-    def _try_range(self, readings: Readings, change: Change, layout: str) -> bool:
-        span = self.examples.changed(readings[0], change)
-        if not (ends := span and self.examples.then(span, "format_range", layout, "\0")):
-            return False
-        starts, stops = zip(*(text.split("\0") for text in ends.values), strict=True)
-        if separator := self.examples.separator(starts, stops):
-            texts = tuple(text.replace("\0", separator) for text in ends.values)
-            self._propose(readings, (*change, ("format_range", layout, separator)), texts)
-        return bool(separator)
+    def _by_keys(self, calculations: Calculations, goal: Goal) -> Iterator[None]:
+        for readings in keyed_constants.calculations(self.examples, calculations, goal.changes):
+            if readings:
+                self._fitter.check(readings, (), goal)
+            yield
 
-    def _write_specially(self, readings: Readings) -> None:
-        """Ordinals, abbreviations and other bases."""
-        number, output = readings[0].values[0], self.examples.outputs[0].text
-        if re.search(r"\d(st|nd|rd|th)", output):
-            self._try(readings, (("ordinal",),))
-        if re.search(r"\d[KMBT]\b", output):
-            for layout in ("0.#", "0.0", "0", "0.##", "0.00"):
-                self._try(readings, (("abbreviate", layout),))
-        if isinstance(number, int) and number > 1:
-            for writer in _other_bases(number, output):
-                for change in ((writer,), (writer, ("lower",))):
-                    written = self.examples.changed(readings[0], change)
-                    if written and all(map(contains, self.examples.problem.goal, written.values)):
-                        self._propose(readings, change, written.values)
+    def _from_calendar(self, readings: Readings) -> Iterator[None]:
+        """An age on a fixed day, or a half of the year."""
+        examples = self.examples
+        for goal in self.open_goals():
+            counts = [int(value) for value in goal.changes.goal]
+            if len(set(counts)) == 1 or not goal.changes.is_met(counts):
+                continue
+            moment = settled(examples, readings)[0]
+            if set(counts) == {1, 2}:
+                for change in ((), *date_schedules.fiscal_years(examples, moment)):
+                    self._fitter.check([moment], (*change, ("half_of_year",)), goal)
+            with suppress(OverflowError, ValueError):  # beyond the calendar
+                for term in date_schedules.to_fixed_dates(examples, moment, counts):
+                    self._fitter.check([term], (), goal)
+            yield
 
-    def _write_durations(self, readings: Readings) -> None:
-        if re.search(r"\d(:| ?[dhm])\D{0,9}\d", self.examples.outputs[0].text, re.IGNORECASE):
-            for unit, letters in product(CLOCK_UNITS, DURATION_FIELDS):
-                for layout in self._duration_formats(readings[0], unit, letters):
-                    self._try(readings, (("format_duration", unit, layout),))
-
-    def _duration_formats(self, term: Evaluated, unit: str, letters: str) -> Iterator[str]:
-        """Those with just these fields, in this order."""
-        outputs = self.examples.outputs
-        written = self.examples.then(term, "format_duration", unit, " ".join(letters))
-        if not written or not all(count in outputs[0].text for count in written.values[0].split()):
-            return
-        fields = dict(zip(letters, zip(*map(str.split, written.values), strict=True), strict=True))
-        fields |= {f * 2: tuple(n.zfill(2) for n in counts) for f, counts in fields.items()}
-        for ways in date_formats.chains(self.examples, fields, outputs).values():
-            if full := [way for way in ways if [f[0] for _, f in way] == list(letters)]:
-                yield from (layout for _, layout in likeliest(full, "", pads_hours=False))
-
-    def _try(self, readings: Readings, change: Change) -> None:
-        written = self.examples.changed(readings[0], change)
-        if written and self.examples.are_pieces(written.values):
-            self._propose(readings, change, written.values)
-
-    def _propose(self, readings: Readings, change: Change, texts: Texts) -> None:
-        for reading in distinct(self.examples, readings):
-            self.proposals.add(texts, applied(reading.sketch, change))
-
-
-def _numerals(row: Row) -> list[str]:
-    return [
-        match[0] for cell in row for match in numeral_pattern(".").finditer(cell[:LONGEST_CELL])
-    ]
-
-
-def _buckets(low: Target, high: Target) -> Iterator[list[Change]]:
-    """The ranges that end at the high number, and those one unit longer: the rounder size first."""
-    start, width = low.values[0], subtract(high.values[0], low.values[0])
-    unit = Decimal(f"1E-{max(high.places)}")
-    sizes: list[tuple[Decimal, Change]] = [
-        (width, ()),
-        (add(width, unit), (("inclusive_bucket",),)),
-    ]
-    for size, ending in sorted(sizes, key=lambda entry: bool(remainder(entry[0], 5 * unit))):
-        if offset := remainder(start, size):
-            is_round = size < 10 * unit or not remainder(size, 5 * unit)
-            if is_round or len(set(low.values)) > 1:
-                yield [(("offset_bucket", size, offset), *ending)]
-        else:
-            yield [((name, size), *ending) for name in ("bucket", "upper_bucket")]
-
-
-def _other_bases(number: int, output: str) -> Iterator[tuple[object, ...]]:
-    for base, letter in ((16, "X"), (2, "b"), (8, "o")):
-        digits = format(number, letter)
-        if (digits != str(number) or re.search("#|0x", output)) and (
-            match := re.search(f"0*{digits}", output.upper())
-        ):
-            yield from (("to_base", base, width) for width in (1, len(match[0]), 2))
-    data = f"{number:X}".zfill((number.bit_length() + 7) // 8 * 2)
-    for separator in "-: ":
-        pairs = separator.join(re.findall("..", data))
-        if separator in output and (
-            match := re.search(f"(?:00{separator})*{pairs}", output.upper())
-        ):
-            most = match[0].count(separator) + 1
-            yield from (("to_hex_bytes", count, separator) for count in range(most, 1, -1))
+    def _write_by_cues(self, readings: Readings) -> None:
+        """In the notations that the outputs suggest, such as ordinals and other bases."""
+        examples, term = self.examples, readings[0]
+        for writer in examples.playing(Role.WRITER):
+            for call in examples.calls(writer, examples.all_outputs, term.values[0]):
+                for change, texts in number_goals.spellings(examples, term, call):
+                    if writer.name in PACKED_WRITERS or examples.are_pieces(texts):
+                        self.proposals.add_each(readings, change, texts)

@@ -1,12 +1,12 @@
 """The pieces found so far, and which of them are worth offering."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from synth.language.codes import TEXTS
 from synth.language.grammar import NEVER
 from synth.search.strategies.dates_and_numbers.examples import Examples, Texts
-from synth.search.strategies.dates_and_numbers.sketches import Sketch
+from synth.search.strategies.dates_and_numbers.sketches import Change, Evaluated, Sketch, applied
 
 RIVAL_BITS = 3  # how much dearer than the best a piece with the same texts may be
 MOST_RIVALS = 6
@@ -37,13 +37,29 @@ class Proposals:
         self, texts: Texts, sketch: Sketch, against: float = 0, *, is_telling: bool = False
     ) -> None:
         """A piece is telling if it explains too much to be a coincidence."""
-        cost = self.examples.bits(sketch) + against
-        if cost < NEVER and self.is_promising(texts, cost):
+        bits = self.examples.bits(sketch)
+        cost = bits + against
+        if bits < NEVER and self.is_promising(texts, cost):
             self._least[texts] = min(cost, self._least.get(texts, NEVER))
             self._fresh.setdefault(texts, []).append(Proposal(cost, sketch))
             if is_telling:
                 self.telling.append(texts[0])
                 self.explains_all |= _digits(texts[0]) == _digits(self.examples.outputs[0].text)
+
+    def add_each(self, readings: Sequence[Evaluated], change: Change, texts: Texts) -> None:
+        """The change to each reading that differs on other rows. All but the numerals at other
+        places are kept as if they were as short as the first, so that they cast doubt.
+        """
+        plain = self.examples.bits(applied(readings[0].sketch, change))
+        for reading in self.examples.distinct(readings) if self.is_promising(texts, plain) else ():
+            sketch = applied(reading.sketch, change)
+            is_kept = reading.sketch[0] not in ("parse_number", "numeral_at")
+            self.add(texts, sketch, min(0, plain - self.examples.bits(sketch)) if is_kept else 0)
+
+    def try_piece(self, readings: Sequence[Evaluated], change: Change) -> None:
+        written = self.examples.changed(readings[0], change)
+        if written and self.examples.are_pieces(written.values):
+            self.add_each(readings, change, written.values)
 
     def take(self) -> Iterator[Sketch]:
         """The new ones, starting with those that save most over spelling their texts out."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import repeat
 from typing import Any, NamedTuple, TypeAlias
 
 from synth.language.types import Row, Type, Value
@@ -23,26 +24,37 @@ def column(name: str) -> Sketch:
 
 def applied(sketch: Sketch, change: Change) -> Sketch:
     for operator, *arguments in change:
-        sketch = (operator, sketch, *arguments)
+        sketch = (operator, sketch, *map(_sketch_of, arguments))
     return sketch
+
+
+def _sketch_of(argument: Any) -> Any:
+    return argument.sketch if isinstance(argument, Evaluated) else argument
+
+
+def columns_of(sketch: Any) -> frozenset[str]:
+    if not isinstance(sketch, tuple):
+        return frozenset()
+    return frozenset().union(*map(columns_of, sketch[1:])) if sketch[0] else frozenset(sketch[1:])
 
 
 class Evaluated(NamedTuple):
     """A sketch with its values on the examples."""
 
-    sketch: Sketch
+    sketch: Any  # or a literal
     values: tuple[Value, ...]
 
     def then(self, operator: str, *arguments: Any) -> "Evaluated | None":
-        """The operator applied to this term, and to other terms or literals; None if it fails."""
-        count = len(self.values)
-        columns = [a.values if isinstance(a, Evaluated) else (a,) * count for a in arguments]
+        """The operator applied to this term, and to other terms or constants; None if it fails."""
+        columns = [
+            a.values if isinstance(a, Evaluated) else repeat(evaluate(a, (), ())) for a in arguments
+        ]
         try:
             values = tuple(map(DECLARED[operator].meaning, self.values, *columns))
         except Exception:  # a meaning fails by raising
             return None
-        sketches = [a.sketch if isinstance(a, Evaluated) else a for a in arguments]
-        return None if None in values else Evaluated((operator, self.sketch, *sketches), values)
+        sketch = operator, self.sketch, *map(_sketch_of, arguments)
+        return None if None in values else Evaluated(sketch, values)
 
 
 def evaluate(sketch: Any, columns: Sequence[str], row: Row) -> Value:
