@@ -22,6 +22,7 @@ MOST_MARKERS = 40
 MOST_THRESHOLDS = 40
 MOST_COUNTED = 12  # markers whose occurrences are counted
 MOST_PARTS = 4
+RARE_READER_BITS = 8  # a dearer one, such as that of Roman numerals, would test only by chance
 SMALL_SIZES = range(1, 11)
 Subject = tuple[Program, Sequence[Value]]
 
@@ -77,7 +78,9 @@ class SolvedTests:
             return
         length = partial(self.grammar.bits, slot=slot)
         for choice in self.grammar.sorts.get(slot, ()):
-            if self._is_simple(choice) and slot not in choice.slots:
+            is_reader = Role.READER in self.semantics.operators[choice.production].roles
+            is_rare = is_reader and choice.bits > RARE_READER_BITS
+            if self._is_simple(choice) and slot not in choice.slots and not is_rare:
                 for column in columns(self.problem, choice.slots[0]):
                     subject = column, self.problem.values(column, self.pool.rows)
                     measures = sorted(self._applied(choice, subject), key=length)

@@ -74,12 +74,12 @@ class Examples:
         self.columns = [cells for cells in self.all_columns if all(cells.values)]
         self.all_outputs = "\n".join(problem.goal)
         self.letters = re.sub(r"\W", "", problem.goal[0]).lower()  # and digits, of the first
-        self._operators = {o.name for o in problem.semantics.operators.values() if o.cues}
+        cued = [(p.weight, o.name) for p, o in problem.semantics.operators.items() if o.cues]
+        self._cued = [DECLARED[name] for _, name in sorted(cued, reverse=True)]
 
     def playing(self, role: Role) -> list[Operator]:
-        """The grammar's readers, or its writers."""
-        offered = (DECLARED[name] for name in sorted(self._operators))
-        return [operator for operator in offered if role in operator.roles]
+        """The grammar's readers, or its writers, the commonest first."""
+        return [operator for operator in self._cued if role in operator.roles]
 
     def calls(self, operator: Operator, texts: str, *number: Value) -> list[tuple[object, ...]]:
         """Its name with each of the options that its cues suggest."""
