@@ -123,10 +123,13 @@ class Grammar:
             raise ValueError("no program has this code word")
         return program
 
-    def admits(self, program: Program, limits: Limits) -> bool:
-        """Whether the program is in the class H."""
+    def admits(self, program: Program, limits: Limits, slot: str | None = None) -> bool:
+        """Whether the program is in the class H, or may fill a slot within these limits."""
         fits = limits.max_size is None or program.size <= limits.max_size
-        return fits and self.bits(program) <= limits.max_bits
+        try:
+            return fits and self.bits(program, slot) <= limits.max_bits
+        except KeyError:  # a production where its sort is not wanted
+            return False
 
     def columns_read(self, program: Program) -> Iterator[str]:
         """Every column name in the program."""

@@ -42,6 +42,7 @@ MOST_OCCURRENCES = 8
 EDGE = "\0"  # of a cell
 
 _WORDS = re.compile(r"[^\W\d_]+|\d+")
+_INSIDE_NAME = re.compile(r"(?<=[^\W\d_])[-'\u2019][^\W\d_]")
 
 
 def searchable(row: Row) -> str:
@@ -56,6 +57,8 @@ class Expectations:
     def __init__(self, examples: Iterable[Row], others: Iterable[Row]) -> None:
         self.examples = list(map(searchable, examples))
         self.others = list(map(searchable, others))
+        # Until an example shows otherwise, Smith-Jones and O'Neil are each one word.
+        self._joins_names = not any(map(_INSIDE_NAME.search, self.examples))
 
     def oddness(self, known: Sequence[str], outputs: Sequence[str | None]) -> Charges:
         """How the outputs on the other rows are unlike those on the examples.
@@ -63,7 +66,8 @@ class Expectations:
         The first odd row counts most: one is enough to show that a program is wrong.
         """
         expected = [_traits(o, text) for o, text in zip(known, self.examples, strict=True) if o]
-        seen = [_traits(o, text) for o, text in zip(outputs, self.others, strict=True) if o]
+        pairs = zip(outputs, self.others, strict=True)
+        seen = [_traits(o, text, self._joins_names) for o, text in pairs if o]
         features = UNLIKE if all(traits.left for traits in expected) else UNLIKE[:OWN_TRAITS]
         columns = zip(*expected, strict=True), zip(*seen, strict=True)
         for feature, usual, values in zip(features, *columns, strict=False):
@@ -112,6 +116,13 @@ class Expectations:
         if bits > LABEL_BITS and self.recurs(marker):
             yield RankingFeature.RECURRING_MARKER, bits - LABEL_BITS
 
+    def for_key(self, key: str, bits: int) -> Charges:
+        yield from self.for_marker(key, bits)
+        yield RankingFeature.KEYED, self.recurs(key)
+
+    def has_again(self, word: str) -> bool:
+        return sum([word.lower() in text for text in (*self.examples, *self.others)]) > 1
+
     def recurs(self, marker: str) -> bool:
         return self.share_with(marker.lower()) >= RECURRING
 
@@ -124,21 +135,21 @@ def _has_word_starting(text: str, start: str) -> bool:
 
 
 @lru_cache(maxsize=1 << 13)
-def _traits(output: str, row: str) -> Traits:
-    form = shape(output)
-    left, right, cuts = _surroundings(output.lower(), row)
+def _traits(output: str, row: str, joins_names: bool = False) -> Traits:
+    form = shape(_INSIDE_NAME.sub("aa", output) if joins_names else output)
+    left, right, cuts = _surroundings(output.lower(), row, joins_names)
     return Traits(len(output), form, frozenset(form), form[0], form[-1], left, right, cuts)
 
 
-def _surroundings(part: str, row: str) -> tuple[str, str, tuple[bool, bool]]:
+def _surroundings(part: str, row: str, joins_names: bool) -> tuple[str, str, tuple[bool, bool]]:
     """The classes on either side of the part's cleanest occurrence, and if it splits a run."""
     best, start = ("", "", (False, False)), 0
-    fewest = 3
+    fewest, around = 3, _INSIDE_NAME.sub("aa", row) if joins_names else row
     for _ in range(MOST_OCCURRENCES):
         if not fewest or not 0 < (start := row.find(part, start + 1)) < len(row) - len(part):
             break
         end = start + len(part)
-        left, first, last, right = map(outline, (row[start - 1], part[0], part[-1], row[end]))
+        left, first, last, right = map(outline, (around[start - 1], part[0], part[-1], around[end]))
         cuts = (left == first and left in "a9", right == last and right in "a9")
         if sum(cuts) < fewest:
             best, fewest = (left, right, cuts), sum(cuts)

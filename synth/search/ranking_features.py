@@ -32,6 +32,13 @@ class RankingFeature(Enum):
     RECURRING_MARKER = -1.0, "has a long marker that many rows hold; for each bit of its excess"
     ONE_OFF = 30.0, "names a cell that only one row holds"
     COINCIDENCE = 30.0, "has a branch that a visible marker could choose, and does not"
+    STRAY_SPACES = 16.0, "is thrown by stray spaces, unlike on the examples"
+    UNEVEN = 12.0, "leaves a piece without the case, trimming or folding that another gets"
+
+    # Tables and keys.
+    KEYED = -10.0, "reads a value by a key that many rows hold"
+    LISTED_KEY = -1.0, "lists a cut-off, or a word that recurs; for each bit of its excess"
+    UNLISTED = 30.0, "has a list of words that changes every example, and not the blank rows"
 
     # Dates and numbers.
     DATED = -6.0, "reads a date or a time from a column that holds one in every row"

@@ -45,7 +45,7 @@ PAIR_PROGRAMS = [
     "url_decode(s)",
 ]
 TEXT_PROGRAMS = [
-    *("fold(s)", "url_encode(s)", 'join(chunks(s, 3), "|")', "keep(s, Compound)"),
+    *("fold(s)", "fold_german(s)", "url_encode(s)", 'join(chunks(s, 3), "|")', "keep(s, Compound)"),
     'translate(s, {"a": "b", "b": "a", " ": "", "é": "]"})',
     'translate(s, {"a": "bb", "b": "a", "xy": "z"})',
     'replace_each(s, Alnum, "<" & match(item, Letter, 0) & ">")',
@@ -68,4 +68,4 @@ def test_keys(database):
 
 
 def test_characters_and_repetition(database):
-    check_on(database, TEXT_PROGRAMS, [*TEXT_FRAGMENTS, *"øŁßǣ—ệ"])
+    check_on(database, TEXT_PROGRAMS, [*TEXT_FRAGMENTS, *"øŁßǣüÖ—ệ"])

@@ -21,6 +21,7 @@ from synth.learning.doubt.coverage import (
 )
 from synth.learning.doubt.fates import odd_fates
 from synth.learning.doubt.features import EDGE, Aspect, Feature
+from synth.learning.doubt.listed_words import Shown, WordEvidence, word_readers
 from synth.learning.doubt.paths import Path, Tracer
 from synth.learning.doubt.support import Traced, Weakness, holds_constant, only_lists, weaknesses
 from synth.learning.examples import FEWEST_RANDOM, Example
@@ -112,6 +113,9 @@ class _Gathering:
                 path = self.tracer.path(example.row, output)
                 (self.right if is_right else self.missed)[path].append(traced)
         self.miss_rate = sum(map(len, self.missed.values())) / len(examples)
+        shown = [Shown(*t.example[1:]) for traced in self.right.values() for t in traced]
+        readers = {r.number: r for path in self.right for r in word_readers(self.tracer, path)}
+        self.words = {n: WordEvidence(reader, shown, blank) for n, reader in readers.items()}
 
     def branches(self) -> Iterator[tuple[Path, Branch]]:
         weak = weaknesses(self.tracer, self.right)
@@ -126,11 +130,14 @@ class _Gathering:
         yield from ((column, unread_value(row[column])) for column in self.unread)
 
     def _coverage(self, path: Path) -> Coverage:
-        tracer, shown = self.tracer, [traced.facts for traced in self.right[path]]
+        """The entries of one table speak for each other, but for their words and ranges."""
+        tracer = self.tracer
+        kin = [other for other in self.right if tracer.kin(other) == tracer.kin(path)]
+        shown = [traced.facts for other in kin for traced in self.right[other]]
         common = frozenset.intersection(*shown)
         shared = frozenset(filter(is_marker, common))
-        others = (t.facts for other, traced in self.right.items() if other != path for t in traced)
-        own = shared.difference(*others) if len(self.right) > 1 else frozenset()
+        others = (t.facts for p, traced in self.right.items() if p not in kin for t in traced)
+        own = shared.difference(*others) if len(self.right) > len(kin) else frozenset()
         parts = [part for part, is_test in tracer.visits(path) if not is_test]
         is_constant = tracer.is_constant(path)
         has_constant = is_constant or holds_constant(tracer, parts, str.isalnum)
@@ -140,6 +147,9 @@ class _Gathering:
         if not has_constant and not any(part.is_option for part in parts):
             # then only a column that was always empty may have been overlooked
             seen = {f: v for f, v in seen.items() if f[1] is not Aspect.VALUE or v == {""}}
+        rows = [traced.example.row for traced in self.right[path]]
+        for number in (part.number for part, _ in tracer.visits(path) if part.lists_words):
+            seen |= self.words[number].families(rows, is_default=(number, -1) in path)
         marks = frozenset(fact for fact in common if fact[1].aspect is Aspect.MARK)
         return Coverage(seen, own | marks, self._ranges(path))
 

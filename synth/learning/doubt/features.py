@@ -31,6 +31,7 @@ class Aspect(StrEnum):
     BLANK = "blank"
     MARK = "mark"
     SPACE = "space"
+    LISTED = "listed"  # a word that the program's list of words has, or might have
     SPELLING = "spelling"  # of a word or a number
     VALUE = "value"  # the whole cell, in a column that the program does not read
     FATE = "fate"  # of a word: whether the output keeps it

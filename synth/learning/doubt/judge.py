@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from synth.language.types import Row
@@ -12,6 +12,7 @@ from synth.learning.doubt.date_orders import order_rivals
 from synth.learning.doubt.evidence import Branch, Evidence, read_columns, unread_value
 from synth.learning.doubt.fates import fates
 from synth.learning.doubt.features import Aspect, Feature, Token, layout, mask, spelling
+from synth.learning.doubt.listed_words import unseen_words, word_readers
 from synth.learning.doubt.paths import Path, Tracer
 from synth.learning.doubt.support import Weakness
 from synth.learning.doubt.verdicts import (
@@ -48,6 +49,7 @@ class Judge:
         self._rivals = [*order_rivals(self._tracer, table), *evidence.rivals]
         self._names = hypothesis.semantics.grammar.columns.names
         self._reading = lru_cache(REMEMBERED_MASKS)(self._read_mask)
+        self._word_readers = cache(partial(word_readers, self._tracer))
         self._unread = cache(self._unread_columns)
         self._required = cache(self._required_words)
 
@@ -101,7 +103,9 @@ class Judge:
 
     def _unseen(self, path: Path, row: Row, output: str) -> Iterator[Unseen]:
         coverage = self._coverage(path)
-        for column in self._read:
+        for reader in self._word_readers(path):
+            yield from unseen_words(reader, coverage, path, row)
+        for column in self._read if self._tracer.shape_matters(path) else ():
             cell = row[column]
             gaps, spelled = self._reading(path, column, mask(cell))
             yield from gaps

@@ -9,9 +9,10 @@ from synth.language.printer import Printer
 from synth.language.program import Node, Program
 from synth.language.types import Row, Type, Value
 from synth.learning.hypothesis import Hypothesis
+from synth.operators.classifying import entry_below, entry_up_to, keyword_entry, recode_entry
 from synth.operators.columnwise import over_columns
 from synth.operators.roles import Role
-from synth.operators.semantics import Semantics
+from synth.operators.semantics import Semantics, attempt
 
 Step = tuple[int, int]
 """A deciding node's number in preorder, and the operand or table entry that it takes."""
@@ -36,12 +37,21 @@ def _entry(key: Value, table: tuple[tuple[Value, Value], ...]) -> int:
     return next((n for n, (listed, _) in enumerate(table) if listed == key), -1)
 
 
+def _by_entry(find: Callable[..., int]) -> Decision:
+    """A table of classes. A row that it fails on takes entry -1."""
+    return Decision((0, 1), lambda *v: -1 if (n := attempt(find, *v)) is None else n, gives=())
+
+
 DECISIONS = {
     "or_else": Decision((0,), lambda first: int(first is None)),
     "or": Decision((0,), lambda first: int(not first)),
     "minimum": Decision((0, 1), lambda a, b: int(None not in (a, b) and b < a)),
     "maximum": Decision((0, 1), lambda a, b: int(None not in (a, b) and b > a)),
     "lookup": Decision((0, 1), _entry, gives=()),
+    "band_below": _by_entry(entry_below),
+    "band_up_to": _by_entry(entry_up_to),
+    "by_keyword": _by_entry(keyword_entry),
+    "recode": _by_entry(recode_entry),
 }
 REWRITES = ("replace", "remove", "trim_start", "trim_end")
 
@@ -93,6 +103,16 @@ class Part:
         self.literals = [value for longest, value in literals if longest is None]
         self.type = Type.ANY if bound else semantics.likely_type(sort)
         self.decision = _decision(node, semantics) if self.reads_row and not bound else None
+        roles = set(self.operator.roles if self.reads_row and not bound else ())
+        roles = set() if self.operator.guard else roles
+        self.has_classes = bool(roles & {Role.BANDS, Role.CLASSES})
+        is_list = bool(roles & {Role.WORD_LIST, Role.CHARACTER_LIST})
+        self.lists_words = is_list or (self.has_classes and self.operator.name == "by_keyword")
+
+    @property
+    def takes_whole_cell(self) -> bool:
+        """Whether it is a table of classes that looks at a cell as it stands, and at all of it."""
+        return self.has_classes and self.children[0].names_column and self.children[0].type is Type.TEXT
 
 
 class Visit(NamedTuple):
@@ -118,6 +138,7 @@ class Tracer:
         self._trace = self._tracing(self.root)
         self.visits = cache(self._visits)
         self.quantities = cache(self._quantities)
+        self.shape_matters = cache(self._shape_matters)
 
     def path(self, row: Row, output: str) -> Path:
         steps: list[Step] = []
@@ -131,6 +152,16 @@ class Tracer:
         """Whether every row on the path gets one output: it is a class, and is not computed."""
         outputs = (part for part, is_test in self.visits(path) if not is_test)
         return self.is_rule or not any(part.names_column for part in outputs)
+
+    def kin(self, path: Path) -> Path:
+        """What the paths share that differ only in the entries that they take."""
+        return tuple((n, k) for n, k in path if k < 0 or n < 0 or not self.parts[n].has_classes)
+
+    def _shape_matters(self, path: Path) -> bool:
+        """Not where only a table reads the row, since its keys or its words are checked."""
+        readers = [part for part, _ in self.visits(path) if part.names_column]
+        cells = {part.children[0] for part, _ in self.visits(path) if part.takes_whole_cell}
+        return not (readers and cells.issuperset(readers))
 
     def text(self, part: Part) -> str:
         return Printer(self.hypothesis.semantics.grammar).text(part.node, part.node.production.rule)
@@ -164,9 +195,7 @@ class Tracer:
             for position, child in part.children.items():
                 if decision is None or decision.is_given(position, taken.get(part.number)):
                     yield from visit(child, is_test)
-                elif position in decision.looks_at and not (
-                    part.operator.name == "lookup" and position
-                ):
+                elif position in decision.looks_at and not (decision.gives == () and position):
                     yield from visit(child, True)
 
         return list(visit(self.root, False))
@@ -177,7 +206,8 @@ class Tracer:
         for part, _ in self.visits(path):
             for child in part.children.values():
                 is_read = not any(map(_is_number, child.children.values()))
-                is_used = part.type is Type.BOOL or (is_read and part.type in NUMERIC)
+                is_compared = part.type is Type.BOOL or part.has_classes
+                is_used = is_compared or (is_read and part.type in NUMERIC)
                 if _is_number(child) and is_used:
                     found.setdefault(child.node, child)
         compile_ = self.hypothesis.semantics.compile

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from synth.language.codes import gamma_bits
 from synth.language.types import Type
 from synth.learning.doubt.coverage import Fact, is_marker
+from synth.learning.doubt.listed_words import WordReader, word_readers
 from synth.learning.doubt.paths import REWRITES, Part, Path, Tracer
 from synth.learning.examples import FEWEST_RANDOM, Example
 from synth.learning.labels import SHORT_ANYWAY
@@ -60,13 +61,18 @@ def weaknesses(tracer: Tracer, taken: Mapping[Path, Sequence[Traced]]) -> dict[P
     lists_copies = 2 * sum(map(_are_copies, classes)) > max(len(classes), 2)
 
     def weakness(path: Path) -> Weakness | None:
-        if any(steps[step] < 2 for step in path):
+        if _repeats_its_input(tracer, path, examples):
+            return None
+        # An entry may rest on one example once the table as a whole is beyond chance.
+        if any(steps[step] < 2 for step in (path if is_by_chance else tracer.kin(path))):
+            return Weakness.LONE
+        if not all(_is_confirmed(reader, examples) for reader in word_readers(tracer, path)):
             return Weakness.LONE
         if len({example.row for example in examples}) == 1 and _spells_out(tracer):
             return Weakness.GUESS
         if tracer.is_constant(path) and len({example.label for example in examples}) == 1:
             return Weakness.CONSTANT if len(examples) < FEWEST_RANDOM else None
-        if tracer.is_constant(path) and lists_copies:
+        if tracer.is_constant(path) and lists_copies and tracer.kin(path) == path:
             return Weakness.COPY
         if tracer.is_constant(path):
             return Weakness.CHANCE if is_by_chance else None
@@ -77,6 +83,19 @@ def weaknesses(tracer: Tracer, taken: Mapping[Path, Sequence[Traced]]) -> dict[P
         return Weakness.LISTING if cost > max(explained, SHORT_ANYWAY) else None
 
     return {path: found for path in taken if (found := weakness(path))}
+
+
+def _repeats_its_input(tracer: Tracer, path: Path, examples: Sequence[Example]) -> bool:
+    """Whether a row on the path is an example again, but for its case and stray spaces."""
+    is_recoded = any(part.operator.name == "recode" for part, _ in tracer.visits(path))
+    is_whole = len(examples[0].row) == 1 and len(path) == 1 and not tracer.shape_matters(path)
+    return is_recoded and is_whole and len({e.label for e in examples}) < len(examples)
+
+
+def _is_confirmed(reader: WordReader, examples: Sequence[Example]) -> bool:
+    """Whether a list of words has served some example that it was not made for."""
+    listed = [reader.listed_in(example.row) for example in examples]
+    return reader.is_classing or not all(listed) or sum(map(len, listed)) > len(reader.keys)
 
 
 def only_lists(tracer: Tracer, found: Set[Weakness | None]) -> bool:
@@ -114,11 +133,23 @@ def _token_bits(token: str) -> float:
 
 def _class_bits(tracer: Tracer, taken: Mapping[Path, Sequence[Traced]]) -> float:
     """lg of the ways to deal the examples their classes. Those that are computed are one class."""
-    classes = Counter(
+    return _dealing_bits(
         t.example.label if tracer.is_constant(path) else None
         for path, traced in taken.items()
         for t in traced
     )
+
+
+def _table_bits(part: Part, entries: Iterable[Sequence[Traced]]) -> float:
+    """A table deals its entries their classes, having picked a cell or a part of one."""
+    firsts = [traced[0].example for traced in entries]
+    row = firsts[0].row
+    choices = len(row) if part.takes_whole_cell else len(re.findall(r"\w+", " ".join(row)))
+    return _dealing_bits(example.label for example in firsts) + log2(max(choices, 1))
+
+
+def _dealing_bits(labels: Iterable[str | None]) -> float:
+    classes = Counter(labels)
     ways = lgamma(classes.total() + 1) - sum(lgamma(count + 1) for count in classes.values())
     return ways / log(2)
 
@@ -135,7 +166,9 @@ def _test_bits(tracer: Tracer, taken: Mapping[Path, Sequence[Traced]]) -> float:
     bits = 0.0
     for number, by_choice in sides.items():
         part = tracer.parts[number] if number >= 0 else tracer.root
-        if part.operator.name in ("lookup", "or_else", *REWRITES):
+        if part.has_classes:
+            bits += _table_bits(part, by_choice.values())
+        elif part.operator.name in ("lookup", "or_else", *REWRITES):
             bits += len(by_choice) - 1
         elif len(by_choice) > 1:
             first, second = by_choice.values()

@@ -11,6 +11,8 @@ from synth.learning.examples import Example
 from synth.learning.hypothesis import Hypothesis
 from synth.learning.ranking.branches import Markers
 from synth.learning.ranking.formats import for_formats
+from synth.learning.ranking.habits import Habits, pieces_of
+from synth.learning.ranking.tables import for_tables
 from synth.operators.semantics import Semantics
 from synth.search.plausibility import Expectations
 from synth.search.ranking_features import Charges, RankingFeature, weighed
@@ -26,6 +28,7 @@ class Ranking:
         cells = Counter(chain(*self.rows, *unlabelled) if unlabelled else ())
         self._one_offs = {cell for cell, count in cells.items() if count == 1}
         self.coincidences = cache(Markers(self.rows, unlabelled).coincidences)
+        self.habits = Habits(self.rows, unlabelled)
         self._are_copies = self.expected.are_copies(self.labels)
 
     def penalty(self, hypothesis: Hypothesis) -> float:
@@ -45,6 +48,8 @@ class Ranking:
                 yield from self.expected.against_ignoring()
             yield from self._for_pieces(hypothesis, outputs)
             yield from self._for_literals(hypothesis)
+            yield from for_tables(hypothesis, self.expected, self.rows, self.unlabelled)
+            yield from self.habits.charges(hypothesis)
         else:
             yield from self._for_values(outputs)
             children = (child for node in hypothesis.program.walk() for child in node.children)
@@ -64,7 +69,7 @@ class Ranking:
     def _for_pieces(self, hypothesis: Hypothesis, outputs: Sequence[str | None]) -> Charges:
         """A concatenation is judged piece by piece, since each has its own place in the input."""
         semantics = hypothesis.semantics
-        pieces = list(_pieces(semantics, hypothesis.program))
+        pieces = pieces_of(semantics, hypothesis.program)
         if len(pieces) == 1:
             yield from self.expected.oddness(self.labels, outputs)
             return
@@ -91,12 +96,3 @@ class Ranking:
                 yield from self.expected.against_constant(text)
             else:
                 yield from self.expected.for_marker(text, terminal.code.bits(text))
-
-
-def _pieces(semantics: Semantics, program: Program) -> Iterator[Program]:
-    is_joint = semantics.operators[program.production].name in ("domain", "concat")
-    if is_joint and all(isinstance(child, Program) for child in program.children):
-        for child in program.children:
-            yield from _pieces(semantics, child)
-    else:
-        yield program

@@ -131,6 +131,10 @@ class AnytimeSelector:
         if self.ranked[0] is candidate:
             self._lower_ceilings(candidate)
             self._settled_at = self.budget.work + self._patience(candidate)
+            if not misses and self.selector is Selector.AUTO:
+                for variant in self.ranking.habits.variants(hypothesis, body, problem.sort):
+                    if problem.grammar.admits(variant, problem.limits, problem.sort):
+                        self._consider(problem, variant)
 
     def _penalty(self, hypothesis: Hypothesis) -> float:
         rows = self.task.unlabelled

@@ -13,6 +13,7 @@ COMBINING = range(0x300, 0x370)
 # Letters that Unicode does not take apart, and the punctuation that word processors put in.
 STROKED = dict(zip("øØłŁđĐðÐħĦŧŦı‘’“”–—\xa0", "oOlLdDdDhHtTi''\"\"-- ", strict=True))
 LIGATURES = {"ß": "ss", "ẞ": "SS", "æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "þ": "th", "Þ": "Th"}
+UMLAUTS = {"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue"}
 _TAIL = "%[89abAB][0-9a-fA-F]"
 ENCODED = (  # one character in UTF-8, but not NUL
     f"%0[1-9a-fA-F]|%[1-7][0-9a-fA-F]|%(?:[cC][2-9a-fA-F]|[dD][0-9a-fA-F]){_TAIL}"
@@ -36,6 +37,12 @@ def fold(text: str) -> str:
     """Latin letters as plain ones: `é`, `ø`, `ł` and `ß` become `e`, `o`, `l` and `ss`. Curly
     quotes and dashes become straight."""
     return text if text.isascii() else text.translate(folding())
+
+
+@operator()
+def fold_german(text: str) -> str:
+    """As `fold`, but `ä`, `ö` and `ü` become `ae`, `oe` and `ue`."""
+    return text if text.isascii() else fold(text.translate(str.maketrans(UMLAUTS)))
 
 
 def _translated(result: str, text: str) -> list[Items]:

@@ -7,6 +7,7 @@ from synth.search.strategies import (
     formulas,
     general,
     rules,
+    tables,
     text,
     words,
 )
@@ -18,6 +19,7 @@ STRATEGIES = tuple(
         deduction,
         local,
         text,
+        tables,
         dates_and_numbers,
         formulas,
         rules,

@@ -9,7 +9,7 @@ from synth.search import local, unification
 from synth.search.budget import SECOND
 from synth.search.probes import spread
 from synth.search.problem import Problem, Strategy
-from synth.search.strategies import general
+from synth.search.strategies import general, tables
 from synth.search.unification.compounds import Compounds
 from synth.search.unification.enumerated import Enumerated
 from synth.search.unification.forms import Conditional, conditional
@@ -158,7 +158,8 @@ class Search:
             yield from groups.refit(self.best)
 
     def _strategies(self, passes: int) -> list[Strategy]:
-        others = [s for s in self.problem.strategies if s not in unification.STRATEGIES]
+        listing = (*unification.STRATEGIES, *tables.STRATEGIES)  # they fit any few rows
+        others = [s for s in self.problem.strategies if s not in listing]
         special = [
             s
             for s in others

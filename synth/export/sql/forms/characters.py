@@ -8,7 +8,7 @@ from synth.export.sql.forms.patterns import cut_at_regex
 from synth.export.sql.forms.repetition import with_matches_changed
 from synth.export.sql.operands import Fixed, Text
 from synth.operators.declaration import Items
-from synth.operators.text.characters import ENCODED, folding
+from synth.operators.text.characters import ENCODED, UMLAUTS, folding
 
 
 def from_hex(sql: Sql, digits: str) -> str:
@@ -32,6 +32,13 @@ def fold(sql: Sql, text: Text) -> Text:
     for old in [old for old, new in table.items() if len(new) > 1]:
         text = f"replace({text}, {sql.literal(old)}, {sql.literal(table.pop(old))})"
     return _translated(sql, text, table)
+
+
+@form()
+def fold_german(sql: Sql, text: Text) -> Text:
+    for old, new in UMLAUTS.items():
+        text = f"replace({text}, {sql.literal(old)}, {sql.literal(new)})"
+    return fold(sql, text)
 
 
 @form()

@@ -9,7 +9,7 @@ from synth.language.types import Type
 from synth.operators.declaration import DECLARED
 from synth.search.problem import Problem
 from synth.search.strategies import dates_and_numbers
-from synth.search.strategies.text import cuts, positions, rewrites
+from synth.search.strategies.text import cuts, positions, rewrites, structures
 from synth.search.strategies.text.graph import Derived, Graph
 from synth.search.strategies.text.masks import masks
 from synth.search.strategies.text.paths import Paths
@@ -109,6 +109,7 @@ class Deduction:
             if strategy.suits(self.problem):
                 yield strategy.start(self.problem)
         yield masks(self.graph, find_body)
+        yield structures.filled_cells(self.graph)
         operators = self.problem.semantics.operators.values()
         has_own = any(DECLARED.get(operator.name) is not operator for operator in operators)
         if has_own or not self.graph.markers:
@@ -139,6 +140,8 @@ class Deduction:
             rewrites.change_case(graph, node)
             if not operator.startswith("pad"):
                 rewrites.pad(graph, node)
+        if self.repetition and node.depth <= 2:
+            self.repetition.chunk(node)
         delay = graph.delay(node.values) + SLICE_DELAY * (operator in SLICES)
         if node.depth == 0:
             self._plan_input(node, is_useful=delay < USELESS)
@@ -169,6 +172,8 @@ def _take_apart(graph: Graph, node: Derived) -> None:
     matches = graph.matches(node)
     if not node.depth:
         cuts.cut_between(graph, node, matches, lead.anchors(node.values[0], lead.strong))
+    if node.depth <= 1:
+        structures.read_keys(graph, node)
     for found in matches:
         cuts.cut_at_matches(graph, node, found, anchors)
         rewrites.rewrite_matches(graph, node, found)

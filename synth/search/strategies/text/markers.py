@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from synth.language.grammar import NEVER
-from synth.language.program import Program
+from synth.language.program import Node, Program
 from synth.operators.text import patterns
 from synth.search.plausibility import Expectations
 from synth.search.problem import Problem
@@ -38,7 +38,7 @@ class Kind(Enum):
 
 class Marker(NamedTuple):
     cost: int  # its bits, less any discount for a label
-    program: Program
+    program: Node
     patterns: tuple[str, ...]  # its value on each example
     kind: Kind
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import compress
+from functools import partial
+from itertools import chain, compress
 
 from synth.language.program import Program
 from synth.language.types import Row
 from synth.operators.text.cutting import gaps
 from synth.search.problem import Problem
-from synth.search.strategies.text.graph import Derived, Graph
+from synth.search.strategies.text.graph import Derived, Graph, Matches
 from synth.search.strategies.text.markers import Kind, Spans, spans_of
 from synth.search.strategies.text.positions import count_length, may_count
 from synth.search.strategies.text.rewrites import apply, texts_at
@@ -28,6 +29,7 @@ TESTS: dict[str, Callable[[str, Spans], bool]] = {
     "is_match": lambda text, spans: spans == ((0, len(text)),),
 }
 
+Lists = Sequence[Sequence[str]]  # one for each example
 BodySearch = Callable[[Problem, float], Iterator[Program | None]]
 
 
@@ -48,6 +50,8 @@ class Repetition:
             if max(map(len, found.spans)) > MOST_ITEMS or found.markers[0].kind is Kind.SEQUENCE:
                 continue
             name, spans = "matches", list(found.spans)
+            if not (found.has_literal or node.depth) and (parts := self._in_place(node, found)):
+                graph.schedule(partial(self._replace_each, found, parts), node, MAP_DELAY)
             if found.has_literal:
                 name = "split"
                 spans = [tuple(gaps(s, len(t))) for s, t in zip(spans, node.values, strict=True)]
@@ -59,6 +63,42 @@ class Repetition:
                     fields += [listed] * (found.has_literal and all(found.spans[:1]))
         for listed in sorted(fields, key=self._promise)[: 0 if node.depth else MOST_FILTERED]:
             graph.schedule(self._filter, listed, FILTER_DELAY)
+
+    def chunk(self, node: Derived) -> None:
+        """A text that the output has in runs of one length."""
+        graph, choice = self.graph, self.offered.get("chunks")
+        for separator in graph.separators if choice else ():
+            first, *rest = graph.problem.goal[0].split(separator)
+            if choice and first and rest[1:] and graph.targets[0].regroups(node.values[0]):
+                lists = apply(graph, node, choice, len(first))
+                is_joined = any(graph.is_part_in_any_case(j) for s, j in self._joins(lists) if s)
+                if is_joined and (listed := graph.derive(lists, node, choice, len(first))):
+                    self._take_up(listed)
+
+    def _in_place(self, node: Derived, found: Matches) -> list[list[str]]:
+        """What each match became, if every output keeps all that lies between them."""
+        if "replace_each" not in self.graph.offered or max(map(len, found.spans)) < 2:
+            return []
+        rows = list(zip(node.values, found.spans, self.graph.problem.goal, strict=True))
+        kept = [texts_at(text, gaps(spans, len(text))) for text, spans, _ in rows]
+        if len({text for row in kept for text in row[1:-1]} | {row[0] + row[-1] for row in kept} - {""}) < 2:
+            return []  # joining the matches does as well
+        parts = [_between(texts, goal) for texts, (_, _, goal) in zip(kept, rows, strict=True)]
+        changed = sum(
+            old != new
+            for (text, spans, _), row in zip(rows, parts, strict=True)
+            for old, new in zip(texts_at(text, spans), row or (), strict=False)
+        )
+        return [row for row in parts if row is not None] if None not in parts and changed > 1 else []
+
+    def _replace_each(
+        self, found: Matches, parts: list[list[str]], graph: Graph, node: Derived
+    ) -> Iterator[None]:
+        choice, items = graph.offered["replace_each"], map(texts_at, node.values, found.spans)
+        for body in self._bodies(choice.slots[2], list(items), parts, ()):
+            if body:
+                graph.derive(graph.problem.goal, node, choice, found.markers, body)
+            yield None
 
     def _promise(self, listed: Derived) -> tuple[int, int]:
         """Lists with an item that is a part of the output come first."""
@@ -140,19 +180,23 @@ class Repetition:
                 yield separator, parts
 
     def _map(self, graph: Graph, listed: Derived) -> Iterator[None]:
-        """Solve for the lambda's body as a problem of its own, with one example for each item."""
-        problem, choice = graph.problem, self.offered["map"]
+        choice = self.offered["map"]
         for separator, parts in self._alignments(listed):
-            rows = _item_rows(problem.rows, listed.values)
-            body = problem.posed(choice.slots[1], [part for row in parts for part in row], rows)
-            body = replace(body, unlabelled=self._other_items(listed))
-            for program in self.find_body(body, BODY_WORK):
-                fits = program and not body.misses(program)
-                if fits and (
-                    mapped := graph.derive(tuple(map(tuple, parts)), listed, choice, program)
-                ):
-                    graph.derive(problem.goal, mapped, graph.offered["join"], separator)
+            others, lists = self._other_items(listed), tuple(map(tuple, parts))
+            for body in self._bodies(choice.slots[1], listed.values, parts, others):
+                if body and (mapped := graph.derive(lists, listed, choice, body)):
+                    graph.derive(graph.problem.goal, mapped, graph.offered["join"], separator)
                 yield None
+
+    def _bodies(
+        self, sort: str, items: Lists, parts: Lists, others: Sequence[Row]
+    ) -> Iterator[Program | None]:
+        """Solve for a lambda's body as a problem of its own, with one example for each item."""
+        problem = self.graph.problem
+        body = problem.posed(sort, list(chain(*parts)), _item_rows(problem.rows, items))
+        body = replace(body, unlabelled=others)
+        for program in self.find_body(body, BODY_WORK):
+            yield program if program and not body.misses(program) else None
 
     def _other_items(self, listed: Derived) -> list[Row]:
         """Some items of the unlabelled rows, by the list's cheapest program."""
@@ -164,6 +208,19 @@ class Repetition:
 def _item_rows(rows: Sequence[Row], lists: Sequence[Sequence[str]]) -> list[Row]:
     pairs = zip(rows, lists, strict=True)
     return [(*row, (item, place)) for row, items in pairs for place, item in enumerate(items)]
+
+
+def _between(kept: Sequence[str], goal: str) -> list[str] | None:
+    """What stands between these texts, if the goal has them all in turn."""
+    if not (goal.startswith(kept[0]) and goal.endswith(kept[-1])) or "" in kept[1:-1]:
+        return None
+    if len(kept) == 1:
+        return [] if goal == kept[0] else None
+    parts, rest = [], goal.removeprefix(kept[0]).removesuffix(kept[-1])
+    for text in kept[1:-1]:
+        part, found, rest = rest.partition(text)
+        parts.append(part * bool(found))
+    return [*parts, rest] if all(parts) and rest else None
 
 
 def _divide(goal: str, separator: str, items: Sequence[str]) -> list[str]:

@@ -13,7 +13,8 @@ from synth.search.strategies.text.markers import Spans
 from synth.search.strategies.text.targets import TOKENS, UNITS, Target, lowered
 
 CASES = ("upper", "lower", "title", "capitalize", "swap_case")
-LAST_STEPS = ("camel_case", "pascal_case")  # nothing is derived from their results
+# These are taken only where they give a part of the output.
+LAST_STEPS = ("camel_case", "pascal_case", "name_case", "url_encode", "url_decode")
 STRIDES = (2, -1, 3)
 MOST_SUBSTITUTIONS = 4
 MOST_SEAMS = 16

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from synth.operators.text.characters import fold, fold_german
 from synth.operators.text.rewriting import unaccent
 
 # How many bits later than its cost a value is taken up, by how it holds a part of the output.
@@ -49,7 +50,8 @@ class Target:
     def __init__(self, inputs: Sequence[str], output: str) -> None:
         self.output, self.folded = output, output.casefold()
         source = lowered("\0".join(inputs))
-        self.source = source if source.isascii() else f"{source}\0{unaccent(source)}"
+        plain = (change(source) for change in (unaccent, fold, fold_german) if not source.isascii())
+        self.source = "\0".join(dict.fromkeys([source, *plain]))
         stretches = list(_stretches(lowered(output), self.source))
         chunks = list(dict.fromkeys(core(lowered(output)[start:end]) for start, end in stretches))
         self.chunks = tuple([chunk for chunk in chunks if chunk[0].isalnum()] or chunks)[

@@ -1,0 +1,160 @@
+"""Classes by a whole text, or by keywords: a decision list, by greedy covering as in Rivest's."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+
+from synth.operators.classifying import plain
+from synth.operators.declaration import Items
+from synth.operators.text.phrases import words_of
+from synth.search.strategies.dates_and_numbers.examples import Examples
+from synth.search.strategies.dates_and_numbers.sketches import Change, Evaluated, Sketch
+from synth.search.strategies.tables.proposal import Proposal, listed
+
+MOST_ENTRIES = 40
+PASSES = 3  # each prefers the words that seldom meet the last one's keywords of other classes
+FEWEST_STRAYS = 3  # a class with this many examples that share no keyword may be the default
+KEY_PARTS: tuple[Change, ...] = (
+    (("keep", ("alnum_pattern",)),),
+    *((("match", (name,), n),) for name in ("word_pattern", "digits_pattern") for n in (0, -1)),
+    (("field", ("literal_pattern", "@"), -1),),
+)
+CODE_STARTS: tuple[Change, ...] = tuple((("prefix", size),) for size in (1, 2, 3, 4))
+
+_NO_MATCH = re.compile(r"(?i)\W*|others?|misc\w*|un(known|cat\w*|class\w*)|none|no( match)?|n/?a")
+
+Entries = list[tuple[str, str]]  # each key with its class, in order of precedence
+
+
+def recodings(examples: Examples) -> Iterator[Proposal | None]:
+    """Of a cell, or of a part that is the same in more rows than the cell is."""
+    labels, names = examples.problem.goal, examples.problem.grammar.columns.names
+    for name, texts in zip(names, zip(*examples.problem.rows, strict=True), strict=False):
+        cells, most = Evaluated(("", name), texts), MOST_ENTRIES
+        are_codes = all(re.search("[0-9]", text) for text in texts)
+        for change in ((), *KEY_PARTS, *CODE_STARTS * are_codes):
+            part = _changed(examples, cells, change) if len(set(labels)) <= most else None
+            if not part:
+                continue
+            keys = list(map(plain, part.values))
+            entries = list(dict.fromkeys(zip(keys, labels, strict=True)))
+            if 1 < len(set(labels)) <= len(entries) == len(set(keys)) <= most:
+                others = [plain(text) for text in examples.elsewhere(part) if text is not None]
+                recurring = sum(n > 1 or key in others for key, n in Counter(keys).items())
+                if 2 * recurring >= len(entries) and not (change and keys == list(labels)):
+                    most = len(entries) - 1
+                    yield from _with_defaults("recode", part.sketch, _grouped(entries), labels)
+            yield None
+
+
+def by_keywords(examples: Examples) -> Iterator[Proposal | None]:
+    problem, labels = examples.problem, examples.problem.goal
+    if not 1 < len(set(labels)) <= min(MOST_ENTRIES, len(labels) - (not problem.unlabelled)):
+        return
+    for column, name in enumerate(problem.grammar.columns.names):
+        texts = [row[column] for row in (*problem.rows, *problem.unlabelled)]
+        examples.spend(sum(10 + len(text) for text in texts))
+        if not any(len(words_of(text)) > 1 for text in texts[: len(labels)]):
+            continue
+        cover = _Cover(examples, list(map(_phrases, texts)))
+        entries = cover.entries(None)
+        for default in (None, *_defaults(entries, cover)):
+            found = entries if default is None else cover.entries(default)
+            if found and 2 * sum(cover.counts[key] > 1 for key, _ in found) > len(found):
+                sketch = "by_keyword", ("", name), listed(cover.grouped(found, default))
+                whole = sketch if default is None else ("or_else", sketch, default)
+                yield Proposal(whole, len(labels) - labels.count(default) - len(found))
+            yield None
+
+
+def _changed(examples: Examples, cells: Evaluated, change: Change) -> Evaluated | None:
+    for operator, *arguments in change:
+        constants = [examples.constant(a) if isinstance(a, tuple) else a for a in arguments]
+        return examples.then(cells, operator, *constants)
+    return cells
+
+
+def _with_defaults(
+    operator: str, subject: Sketch, groups: Items, labels: Sequence[str]
+) -> Iterator[Proposal]:
+    """Each row of a class that is named for having no match needs no entry."""
+    default = next((name for name, keys in groups if _NO_MATCH.fullmatch(name) and keys[1:]), None)
+    kept = [group for group in groups if group[0] != default or len(groups) == 2]
+    sketch, entries = (operator, subject, listed(kept)), sum(len(keys) for _, keys in groups)
+    whole = sketch if len(kept) == len(groups) else ("or_else", sketch, default)
+    yield Proposal(whole, len(labels) - min(entries, len(groups) + 1))
+
+
+def _grouped(entries: Entries) -> Items:
+    names = dict.fromkeys(name for _, name in entries)
+    return tuple((name, tuple(key for key, own in entries if own == name)) for name in names)
+
+
+def _phrases(text: str) -> dict[str, None]:
+    """Its words that have no digits, and then each two of them that only a space parts."""
+    words = [word for word in words_of(text) if not re.search(r"\d", word)]
+    pairs = (pair for pair in map(" ".join, pairwise(words)) if pair in plain(text))
+    return dict.fromkeys([*words, *pairs] if text.strip() else [""])
+
+
+def _defaults(entries: Entries, cover: "_Cover") -> list[str]:
+    """The classes that may be for the rows with no keyword."""
+    names = list(dict.fromkeys(cover.labels))
+    named = [name for name in names if _NO_MATCH.fullmatch(name)]
+    strays = Counter(name for key, name in entries if cover.examples[key] == 1)
+    rare = {name for key, name in entries if cover.counts[key] == 1}
+    likely = [name for name in names if strays[name] >= FEWEST_STRAYS and name in rare]
+    return named or (likely if entries and len(names) > 2 else names)
+
+
+class _Cover:
+    def __init__(self, examples: Examples, phrases: Sequence[dict[str, None]]) -> None:
+        """`phrases` are those of each example, and then of each blank row."""
+        self.labels, self.phrases, self.spend = examples.problem.goal, phrases, examples.spend
+        self.counts = Counter(phrase for row in phrases for phrase in row)
+        self.examples = Counter(phrase for row in phrases[: len(self.labels)] for phrase in row)
+
+    def entries(self, default: str | None) -> Entries:
+        """None, unless they cover each example of every other class."""
+        entries: Entries = []
+        for _ in range(PASSES):
+            if not (entries := self._cover(default, dict(entries))):
+                break
+        return entries
+
+    def grouped(self, entries: Entries, default: str | None) -> Items:
+        """Each class once, unless the order of the keywords matters."""
+        groups = _grouped(entries)
+        merged = [(key, name) for name, keys in groups for key in keys]
+        outputs = (next((n for k, n in merged if k in row), default) for row in self.phrases)
+        if all(map(str.__eq__, self.labels, outputs)):
+            return groups
+        return tuple(_grouped(list(run))[0] for _, run in groupby(entries, lambda entry: entry[1]))
+
+    def _cover(self, default: str | None, earlier: dict[str, str]) -> Entries:
+        left, entries = list(zip(self.phrases, self.labels, strict=False)), []
+        while any(label != default for _, label in left):
+            self.spend(sum(len(row) for row, _ in left))
+            classes: dict[str, list[str]] = {}
+            for row, label in left:
+                for phrase in row:
+                    classes.setdefault(phrase, []).append(label)
+            pure = [p for p, names in classes.items() if {default} != set(names) == {names[0]}]
+            if not pure or len(entries) == MOST_ENTRIES:
+                return []
+            key = max(pure, key=lambda phrase: self._merit(phrase, classes[phrase], earlier))
+            entries.append((key, classes[key][0]))
+            left = [(row, label) for row, label in left if key not in row]
+        return entries
+
+    def _merit(self, phrase: str, covered: list[str], earlier: dict[str, str]) -> tuple[float, ...]:
+        """A keyword recurs, and seldom shares a row with one of another class."""
+        self.spend(4 + len(self.phrases) / 8 + self.counts[phrase] * len(earlier) / 8)
+        rivals = {key for key, name in earlier.items() if name != covered[0]}
+        clashes = sum(not rivals.isdisjoint(row) for row in self.phrases if phrase in row)
+        alone = 1 - clashes / self.counts[phrase]
+        is_word, recurs = " " not in phrase, self.counts[phrase] > 1
+        is_name = len(phrase) > 2 and phrase[:4] in covered[0].lower()
+        weight = len(covered) * (1 + is_word) * (1 + 2 * recurs) * (1 + is_name)
+        return round(weight * (0.1 + alone**4), 1), min(len(phrase), 4), self.counts[phrase]
