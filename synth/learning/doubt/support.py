@@ -22,6 +22,7 @@ from synth.learning.labels import SHORT_ANYWAY
 MARGIN_BITS = 3  # chance alone passes the test of classes once in 2^3 times
 CHARACTER_BITS = 8
 SHORTEST_COPY = 3  # characters
+FLAG_NODES = 2  # a test this small reads a column as yes or no, so only the column was picked
 FEW_EXAMPLES = 200  # with more, the tests' whole lengths are easily paid
 
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|.", re.DOTALL)
@@ -175,7 +176,8 @@ def _test_bits(tracer: Tracer, taken: Mapping[Path, Sequence[Traced]]) -> float:
             splits = _visible_splits([*first, *second])
             is_visible = frozenset(t.example.line for t in first) in splits
             test = part.children.get(part.decision.looks_at[0], part) if part.decision else part
-            bits += min(test.bits, log2(len(splits))) if is_visible else test.bits
+            cost = test.bits if test.node.size > FLAG_NODES else 1 + log2(len(first[0].example.row))
+            bits += min(cost, log2(len(splits))) if is_visible else cost
     return bits
 
 

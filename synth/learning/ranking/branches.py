@@ -26,7 +26,7 @@ class Markers:
     def coincidences(self, hypothesis: Hypothesis) -> int:
         """How many branches could have been chosen by markers, and are not."""
         tracer = Tracer(hypothesis)
-        if not (self.blank and tracer.has_decisions):
+        if not (self.blank and tracer.has_decisions) or any(p.has_classes for p in tracer.parts):
             return 0
         names = hypothesis.semantics.grammar.columns.names
         read = {names.index(name) for name in hypothesis.columns}

@@ -42,10 +42,12 @@ class Habits:
         semantics = hypothesis.semantics
         if not (self.blank and "concat" in semantics.offered(sort)):
             return
+        columns = zip(semantics.grammar.columns.names, *self._untidy, strict=True)
+        names = {name for name, *cells in columns if tuple(cells) != _tidied(tuple(cells))}
         for name in ("trim", "squeeze") if self._minds_spaces(hypothesis) else ():
             for choice in semantics.choices(sort, name):
                 yield choice(body)
-                yield _with_columns_in(semantics, body, choice)
+                yield _with_columns_in(semantics, body, choice, names)
         pieces = pieces_of(semantics, body)
         for piece, treatment in self._untreated(semantics, pieces):
             yield _replaced(body, piece, treatment.with_child(0, piece))
@@ -104,15 +106,15 @@ def _replaced(program: Program, old: Program, new: Program) -> Program:
     return Program(program.production, tuple(children))
 
 
-def _with_columns_in(semantics: Semantics, program: Program, call: Choice) -> Program:
-    """Each text column inside a call."""
+def _with_columns_in(semantics: Semantics, program: Program, call: Choice, names: set[str]) -> Program:
+    """With each of these columns inside a call, where it is read as a text."""
     grammar = semantics.grammar
     columns = {
         node: None
         for node in program.walk()
         if semantics.operators[node.production].is_identity
         and grammar.offers(call.slots[0], node.production)
-        and any(grammar.columns_read(node))
+        and names.intersection(grammar.columns_read(node))
     }
     return reduce(lambda whole, column: _replaced(whole, column, call(column)), columns, program)
 

@@ -1,19 +1,20 @@
 """Classes by a whole text, or by keywords: a decision list, by greedy covering as in Rivest's."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import groupby, pairwise
+from math import prod
 
 from synth.operators.classifying import plain
 from synth.operators.declaration import Items
 from synth.operators.text.phrases import words_of
 from synth.search.strategies.dates_and_numbers.examples import Examples
 from synth.search.strategies.dates_and_numbers.sketches import Change, Evaluated, Sketch
-from synth.search.strategies.tables.proposal import Proposal, listed
+from synth.search.strategies.tables.proposal import Proposal, constant, listed
 
 MOST_ENTRIES = 40
-PASSES = 3  # each prefers the words that seldom meet the last one's keywords of other classes
 FEWEST_STRAYS = 3  # a class with this many examples that share no keyword may be the default
 KEY_PARTS: tuple[Change, ...] = (
     (("keep", ("alnum_pattern",)),),
@@ -70,7 +71,7 @@ def by_keywords(examples: Examples) -> Iterator[Proposal | None]:
 
 def _changed(examples: Examples, cells: Evaluated, change: Change) -> Evaluated | None:
     for operator, *arguments in change:
-        constants = [examples.constant(a) if isinstance(a, tuple) else a for a in arguments]
+        constants = [constant(examples, a) if isinstance(a, tuple) else a for a in arguments]
         return examples.then(cells, operator, *constants)
     return cells
 
@@ -102,7 +103,7 @@ def _defaults(entries: Entries, cover: "_Cover") -> list[str]:
     """The classes that may be for the rows with no keyword."""
     names = list(dict.fromkeys(cover.labels))
     named = [name for name in names if _NO_MATCH.fullmatch(name)]
-    strays = Counter(name for key, name in entries if cover.examples[key] == 1)
+    strays = Counter(name for key, name in entries if cover.is_lone(key))
     rare = {name for key, name in entries if cover.counts[key] == 1}
     likely = [name for name in names if strays[name] >= FEWEST_STRAYS and name in rare]
     return named or (likely if entries and len(names) > 2 else names)
@@ -113,15 +114,21 @@ class _Cover:
         """`phrases` are those of each example, and then of each blank row."""
         self.labels, self.phrases, self.spend = examples.problem.goal, phrases, examples.spend
         self.counts = Counter(phrase for row in phrases for phrase in row)
-        self.examples = Counter(phrase for row in phrases[: len(self.labels)] for phrase in row)
+        self.rows: dict[str, int] = defaultdict(int)  # as a bit set
+        for number, row in enumerate(phrases):
+            for phrase in row:
+                self.rows[phrase] |= 1 << number
+        labelled = list(zip(phrases, self.labels, strict=False))
+        self._classes = _classes(labelled)
+        likely = {p for p, names in self._classes.items() if len(set(names)) == 1 < self.counts[p]}
+        self._candidates = [
+            ([word for word in row if word in likely and " " not in word], label)
+            for row, label in labelled[:MOST_ENTRIES]
+        ]
+        self._merit = cache(self._find_merit)
 
-    def entries(self, default: str | None) -> Entries:
-        """None, unless they cover each example of every other class."""
-        entries: Entries = []
-        for _ in range(PASSES):
-            if not (entries := self._cover(default, dict(entries))):
-                break
-        return entries
+    def is_lone(self, key: str) -> bool:
+        return len(self._classes[key]) == 1
 
     def grouped(self, entries: Entries, default: str | None) -> Items:
         """Each class once, unless the order of the keywords matters."""
@@ -132,29 +139,44 @@ class _Cover:
             return groups
         return tuple(_grouped(list(run))[0] for _, run in groupby(entries, lambda entry: entry[1]))
 
-    def _cover(self, default: str | None, earlier: dict[str, str]) -> Entries:
+    def entries(self, default: str | None) -> Entries:
+        """None, unless they cover each example of every other class."""
         left, entries = list(zip(self.phrases, self.labels, strict=False)), []
         while any(label != default for _, label in left):
             self.spend(sum(len(row) for row, _ in left))
-            classes: dict[str, list[str]] = {}
-            for row, label in left:
-                for phrase in row:
-                    classes.setdefault(phrase, []).append(label)
+            classes = _classes(left)
             pure = [p for p, names in classes.items() if {default} != set(names) == {names[0]}]
             if not pure or len(entries) == MOST_ENTRIES:
                 return []
-            key = max(pure, key=lambda phrase: self._merit(phrase, classes[phrase], earlier))
+            key = max(pure, key=lambda p: len(classes[p]) * self._merit(p, classes[p][0]))
             entries.append((key, classes[key][0]))
             left = [(row, label) for row, label in left if key not in row]
         return entries
 
-    def _merit(self, phrase: str, covered: list[str], earlier: dict[str, str]) -> tuple[float, ...]:
-        """A keyword recurs, and seldom shares a row with one of another class."""
-        self.spend(4 + len(self.phrases) / 8 + self.counts[phrase] * len(earlier) / 8)
-        rivals = {key for key, name in earlier.items() if name != covered[0]}
-        clashes = sum(not rivals.isdisjoint(row) for row in self.phrases if phrase in row)
-        alone = 1 - clashes / self.counts[phrase]
-        is_word, recurs = " " not in phrase, self.counts[phrase] > 1
-        is_name = len(phrase) > 2 and phrase[:4] in covered[0].lower()
-        weight = len(covered) * (1 + is_word) * (1 + 2 * recurs) * (1 + is_name)
-        return round(weight * (0.1 + alone**4), 1), min(len(phrase), 4), self.counts[phrase]
+    def _find_merit(self, phrase: str, name: str) -> float:
+        """A keyword is a word that recurs, but not everywhere, and seldom meets another class's."""
+        rows, count = self.rows[phrase], self.counts[phrase]
+        self.spend(4 + sum(len(words) for words, _ in self._candidates) / 4)
+        clashes = 0
+        for words, label in self._candidates:
+            if label != name:  # one of these is that example's keyword
+                clashes |= min((rows & self.rows[w] for w in words), key=int.bit_count, default=0)
+        factors = (
+            (1 - clashes.bit_count() / (count + 1)) ** 6,
+            1 - count / (len(self.phrases) + 1),
+            1 if count > 1 else 0.2,
+            1 if " " not in phrase else 0.4,
+            1 if len(set(self._classes[phrase])) == 1 else 0.3,
+            2 if len(phrase) > 2 and phrase[:4] in name.lower() else 1,
+            min(len(phrase) + 4, 9),
+        )
+        return prod(factors)
+
+
+def _classes(examples: Iterable[tuple[Iterable[str], str]]) -> dict[str, list[str]]:
+    """For each phrase, the labels of the examples that have it."""
+    classes = defaultdict(list)
+    for phrases, label in examples:
+        for phrase in phrases:
+            classes[phrase].append(label)
+    return classes

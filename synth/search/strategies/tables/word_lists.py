@@ -14,7 +14,7 @@ from synth.operators.semantics import attempt
 from synth.operators.text.phrases import words_of
 from synth.search.strategies.dates_and_numbers.examples import Examples
 from synth.search.strategies.dates_and_numbers.sketches import Evaluated
-from synth.search.strategies.tables.proposal import Proposal, listed
+from synth.search.strategies.tables.proposal import Proposal, constant, listed
 
 MOST_ENTRIES = 40
 MOST_MARKS = 3
@@ -44,7 +44,7 @@ def _prepared(examples: Examples, cells: Evaluated) -> list[Evaluated]:
     bare = bare if bare and bare.values != cells.values and "".join(goals).isascii() else cells
     lost = sorted(set(punctuation).intersection("".join(cells.values)).difference(*goals))
     for mark in lost[:MOST_MARKS]:
-        bare = examples.then(bare, "remove", examples.constant(("literal_pattern", mark))) or bare
+        bare = examples.then(bare, "remove", constant(examples, ("literal_pattern", mark))) or bare
     texts = []
     for text in dict.fromkeys([cells, bare]):
         cased = [text, *filter(None, (examples.then(text, case) for case in CASES))]
@@ -65,7 +65,8 @@ def _proposal(examples: Examples, operator: Operator, text: Evaluated) -> Propos
             table = tuple(dict.fromkeys(table))
             if len(table) > MOST_ENTRIES or attempt(operator.meaning, cell, table) != goal:
                 return None
-    if not table or any(attempt(operator.meaning, cell, table) != goal for cell, goal in rows):
+    only_removes = all(isinstance(entry, tuple) and not entry[1] for entry in table)
+    if only_removes or any(attempt(operator.meaning, cell, table) != goal for cell, goal in rows):
         return None
     uses = _uses(operator, table, text.values)
     others = _uses(operator, table, [cell for cell in examples.elsewhere(text) if cell])
