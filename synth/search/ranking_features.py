@@ -36,7 +36,7 @@ class RankingFeature(Enum):
     UNEVEN = 12.0, "leaves a piece without the case, trimming or folding that another gets"
 
     # Tables and keys.
-    KEYED = -10.0, "reads a value by a key that many rows hold"
+    KEYED = -16.0, "reads a value by a key that many rows hold"
     LISTED_KEY = -1.0, "lists a cut-off, or a word that recurs; for each bit of its excess"
     UNLISTED = 30.0, "has a list of words that changes every example, and not the blank rows"
 

@@ -92,9 +92,7 @@ def word_readers(tracer: Tracer, path: Path) -> list[WordReader]:
     return [WordReader(tracer, part) for part in lists]
 
 
-def unseen_words(
-    reader: WordReader, coverage: Coverage, path: Path, row: Row
-) -> Iterator[Unseen]:
+def unseen_words(reader: WordReader, coverage: Coverage, path: Path, row: Row) -> Iterator[Unseen]:
     known, needed, suspects = (
         coverage.seen.get(reader.family(slot)) for slot in ("known", "needed", "suspect")
     )
@@ -154,8 +152,9 @@ class WordEvidence:
     def _by_word(self, class_of: Callable[[Row], str | None]) -> Mapping[str, set[str]]:
         classes = defaultdict(set)
         for row, words in self.words.items():
-            for word in words if (name := class_of(row)) is not None else ():
-                classes[word].add(name)
+            if (name := class_of(row)) is not None:
+                for word in words:
+                    classes[word].add(name)
         return classes
 
     def _placed_like(self, cleared: set[str], listed: set[str]) -> set[str]:

@@ -112,7 +112,11 @@ class Part:
     @property
     def takes_whole_cell(self) -> bool:
         """Whether it is a table of classes that looks at a cell as it stands, and at all of it."""
-        return self.has_classes and self.children[0].names_column and self.children[0].type is Type.TEXT
+        return (
+            self.has_classes
+            and self.children[0].names_column
+            and self.children[0].type is Type.TEXT
+        )
 
 
 class Visit(NamedTuple):

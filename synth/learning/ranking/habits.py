@@ -34,7 +34,10 @@ class Habits:
 
     def charges(self, hypothesis: Hypothesis) -> Charges:
         yield RankingFeature.STRAY_SPACES, self._minds_spaces(hypothesis)
-        semantics, pieces = hypothesis.semantics, pieces_of(hypothesis.semantics, hypothesis.program)
+        semantics, pieces = (
+            hypothesis.semantics,
+            pieces_of(hypothesis.semantics, hypothesis.program),
+        )
         yield RankingFeature.UNEVEN, len(list(self._untreated(semantics, pieces)))
 
     def variants(self, hypothesis: Hypothesis, body: Program, sort: str) -> Iterator[Program]:
@@ -51,9 +54,11 @@ class Habits:
         pieces = pieces_of(semantics, body)
         for piece, treatment in self._untreated(semantics, pieces):
             yield _replaced(body, piece, treatment.with_child(0, piece))
-        for treatment in {t.production: t for p in pieces[1:] for t in _treatments(semantics, p)}:
-            bare = (t for p in pieces for t in _treatments(semantics, p) if t[0] == treatment)
-            yield Program(treatment, (reduce(lambda b, t: _replaced(b, t, t[1][0]), bare, body),))
+        calls = [call for piece in pieces for call in _treatments(semantics, piece)]
+        for production in dict.fromkeys(call.production for call in calls if pieces[1:]):
+            alike = (call for call in calls if call.production == production)
+            bare = reduce(lambda whole, call: _replaced(whole, call, call.children[0]), alike, body)
+            yield Program(production, (bare,))  # once, for all the pieces
         yield from _with_kin(semantics, body)
 
     def _minds_spaces(self, hypothesis: Hypothesis) -> bool:
@@ -106,7 +111,9 @@ def _replaced(program: Program, old: Program, new: Program) -> Program:
     return Program(program.production, tuple(children))
 
 
-def _with_columns_in(semantics: Semantics, program: Program, call: Choice, names: set[str]) -> Program:
+def _with_columns_in(
+    semantics: Semantics, program: Program, call: Choice, names: set[str]
+) -> Program:
     """With each of these columns inside a call, where it is read as a text."""
     grammar = semantics.grammar
     columns = {

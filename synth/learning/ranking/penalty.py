@@ -1,11 +1,10 @@
 """A hypothesis's ranking features: mostly, what the unlabelled rows say about it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from itertools import chain
 
-from synth.language.program import Program
 from synth.language.types import Row, Type
 from synth.learning.examples import Example
 from synth.learning.hypothesis import Hypothesis
@@ -13,7 +12,6 @@ from synth.learning.ranking.branches import Markers
 from synth.learning.ranking.formats import for_formats
 from synth.learning.ranking.habits import Habits, pieces_of
 from synth.learning.ranking.tables import for_tables
-from synth.operators.semantics import Semantics
 from synth.search.plausibility import Expectations
 from synth.search.ranking_features import Charges, RankingFeature, weighed
 from synth.search.shapes import shape

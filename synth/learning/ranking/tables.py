@@ -15,7 +15,7 @@ from synth.operators.semantics import Semantics
 from synth.search.plausibility import Expectations
 from synth.search.ranking_features import Charges, RankingFeature
 
-KEY_BITS = 6  # about what picking a recurring word or a cut-off takes
+KEY_BITS = 4  # about what picking a recurring word or a cut-off takes
 
 
 def for_tables(

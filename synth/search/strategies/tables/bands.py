@@ -78,7 +78,9 @@ def _bands(numbers: Sequence[Number], labels: Sequence[str]) -> list[Band]:
     runs = ((name, [n for n, _ in run]) for name, run in groupby(pairs, lambda pair: pair[1]))
     found = [Band(name, run[0], run[-1]) for name, run in runs]
     is_apart = all(low.most < high.least for low, high in pairwise(found))
-    return found if is_apart and len(found) <= len(set(labels)) + (found[0][0] == found[-1][0]) else []
+    return (
+        found if is_apart and len(found) <= len(set(labels)) + (found[0][0] == found[-1][0]) else []
+    )
 
 
 def _are_names(found: Sequence[Band]) -> bool:

@@ -141,7 +141,8 @@ class _Cover:
 
     def entries(self, default: str | None) -> Entries:
         """None, unless they cover each example of every other class."""
-        left, entries = list(zip(self.phrases, self.labels, strict=False)), []
+        left = list(zip(self.phrases, self.labels, strict=False))
+        entries: Entries = []
         while any(label != default for _, label in left):
             self.spend(sum(len(row) for row, _ in left))
             classes = _classes(left)

@@ -25,7 +25,9 @@ def tables(problem: Problem) -> Iterator[Program | None]:
     budget, held = problem.budget, []
     due = budget.work + min(WAIT, MOST_WAIT * budget.seconds * SECOND)
     examples = Examples(problem.narrowed(spread(range(len(problem.rows)), MOST_ROWS)))
-    for proposal in chain(*(find(examples) for find in (word_lists, recodings, by_keywords, bands))):
+    for proposal in chain(
+        *(find(examples) for find in (word_lists, recodings, by_keywords, bands))
+    ):
         program = proposal and examples.writer.write(problem.sort, proposal.sketch).node
         is_early = proposal and proposal.confirmations >= ENOUGH_CONFIRMATIONS
         yield program if is_early else None

@@ -55,7 +55,8 @@ def _prepared(examples: Examples, cells: Evaluated) -> list[Evaluated]:
 
 def _proposal(examples: Examples, operator: Operator, text: Evaluated) -> Proposal | None:
     rows = list(zip(text.values, examples.problem.goal, strict=True))
-    witness, table = operator.witnesses[1], ()
+    witness = operator.witnesses[1]
+    table: Items = ()
     assert witness
     examples.spend(20)
     for cell, goal in sorted(rows, key=lambda row: len(row[0])):
@@ -85,5 +86,8 @@ def _uses(operator: Operator, table: Items, texts: Sequence[Any]) -> Counter[str
     phrases = {key: f" {' '.join(words_of(key))} " for key in keys}
     pairs = zip(texts, spaced, strict=True)
     return Counter(
-        key for text, words in pairs for key, p in phrases.items() if p in words or not p.strip() and key in text
+        key
+        for text, words in pairs
+        for key, p in phrases.items()
+        if p in words or (not p.strip() and key in text)
     )

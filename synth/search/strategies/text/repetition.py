@@ -81,7 +81,13 @@ class Repetition:
             return []
         rows = list(zip(node.values, found.spans, self.graph.problem.goal, strict=True))
         kept = [texts_at(text, gaps(spans, len(text))) for text, spans, _ in rows]
-        if len({text for row in kept for text in row[1:-1]} | {row[0] + row[-1] for row in kept} - {""}) < 2:
+        if (
+            len(
+                {text for row in kept for text in row[1:-1]}
+                | {row[0] + row[-1] for row in kept} - {""}
+            )
+            < 2
+        ):
             return []  # joining the matches does as well
         parts = [_between(texts, goal) for texts, (_, _, goal) in zip(kept, rows, strict=True)]
         changed = sum(
@@ -89,7 +95,9 @@ class Repetition:
             for (text, spans, _), row in zip(rows, parts, strict=True)
             for old, new in zip(texts_at(text, spans), row or (), strict=False)
         )
-        return [row for row in parts if row is not None] if None not in parts and changed > 1 else []
+        return (
+            [row for row in parts if row is not None] if None not in parts and changed > 1 else []
+        )
 
     def _replace_each(
         self, found: Matches, parts: list[list[str]], graph: Graph, node: Derived

@@ -23,8 +23,8 @@ def read_keys(graph: Graph, node: Derived) -> None:
         operator = semantics.operators[choice.production]
         _, find_keys, *find_rest = operator.witnesses
         graph.spend(4 + len(text) / 8)
-        for key in list(dict.fromkeys(find_keys and find_keys("", text) or ()))[-MOST_KEYS:]:
-            for rest in product(*(find and find("", text, key) or () for find in find_rest)):
+        for key in list(dict.fromkeys((find_keys and find_keys("", text)) or ()))[-MOST_KEYS:]:
+            for rest in product(*((find and find("", text, key)) or () for find in find_rest)):
                 graph.spend(30)
                 lead = attempt(operator.meaning, text, key, *rest)
                 bits, _ = graph.vocabulary.literal(choice.slots[1], key)
@@ -38,7 +38,7 @@ def filled_cells(graph: Graph) -> Iterator[Program | None]:
     """Runs of the columns in the order that the outputs have them, where one is sometimes blank."""
     problem, join = graph.problem, graph.offered.get("join_filled")
     listing = graph.vocabulary.by_operator(join.slots[0]) if join else {}
-    if not (join and {"prepend", "singleton"} <= listing.keys() and 1 < len(graph.sources)):
+    if not (join and {"prepend", "singleton"} <= listing.keys() and len(graph.sources) > 1):
         return
     order = _in_order(graph)[:MOST_JOINED]
     rows = [*problem.rows, *problem.unlabelled]
