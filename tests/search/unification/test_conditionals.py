@@ -104,7 +104,7 @@ def test_repeating_values_are_looked_up_and_unknown_ones_fail():
     draw = random.Random(0)
     problem = pose("text", ["way"], [(k, names[k]) for k in draw.choices([*names], k=25)])
     program = portfolio.solve(problem, 5 * SECOND, polish=0.1 * SECOND)
-    assert operators_of(problem, program)[0] == "lookup"
+    assert operators_of(problem, program)[0] == "recode"
     assert problem.values(program, [("E",), ("X",)]) == ("dawn", None)
 
 

@@ -3,6 +3,7 @@
 An operator's witness gives the entries that one row needs. Rows add them to the list in turn.
 """
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from string import punctuation
@@ -24,7 +25,10 @@ CASES = ("title", "upper", "lower", "capitalize")
 def word_lists(examples: Examples) -> Iterator[Proposal | None]:
     problem, semantics = examples.problem, examples.problem.semantics
     for cells in examples.columns:
-        keeps_words = _kept(cells.values, problem.goal, words_of) >= len(cells.values) / 2
+        has_words = any(re.search(r"[^\W\d]", cell) for cell in cells.values)
+        keeps_words = has_words and 2 * _kept(cells.values, problem.goal, words_of) >= len(
+            cells.values
+        )
         texts = _prepared(examples, cells) if keeps_words else [cells]
         for role in (Role.WORD_LIST,) * keeps_words + (Role.CHARACTER_LIST,):
             for choice in semantics.playing(problem.sort, role):
@@ -33,7 +37,7 @@ def word_lists(examples: Examples) -> Iterator[Proposal | None]:
 
 
 def _kept(texts: Sequence[str], goals: Sequence[str], split: Callable[[str], list[str]]) -> float:
-    """The shares of each output's words that its text has, added up."""
+    """How many outputs keep a word of their text, with a little more for each such word."""
     pairs = zip(map(split, texts), map(split, goals), strict=True)
     return sum(bool(set(old) & set(new)) * (1 + len(set(old) & set(new)) / 9) for old, new in pairs)
 

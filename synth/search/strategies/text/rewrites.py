@@ -1,5 +1,6 @@
 """Steps that change a text: keeping, removing, replacing, trimming, padding and case."""
 
+import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
@@ -12,14 +13,16 @@ from synth.search.strategies.text.graph import Derived, Graph, Matches
 from synth.search.strategies.text.markers import Spans
 from synth.search.strategies.text.targets import TOKENS, UNITS, Target, lowered
 
-CASES = ("upper", "lower", "title", "capitalize", "swap_case")
+CASES = ("upper", "lower", "title", "capitalize", "swap_case", "name_case")
 # These are taken only where they give a part of the output.
-LAST_STEPS = ("camel_case", "pascal_case", "name_case", "url_encode", "url_decode")
+LAST_STEPS = ("camel_case", "pascal_case", "url_encode", "url_decode")
 STRIDES = (2, -1, 3)
 MOST_SUBSTITUTIONS = 4
 MOST_SEAMS = 16
 MOST_DIFFED = 60  # tokens
 LEAST_LIKENESS = 0.5
+
+_INNER_CAPITAL = re.compile(r"Mc[A-Z]| I[IV]")  # elsewhere `name_case` is only a rival of `title`
 
 
 def apply(graph: Graph, node: Derived, choice: Choice, *arguments: Any) -> tuple[Value, ...]:
@@ -33,7 +36,8 @@ def apply(graph: Graph, node: Derived, choice: Choice, *arguments: Any) -> tuple
 
 
 def change_case(graph: Graph, node: Derived) -> None:
-    for choice in filter(None, map(graph.offered.get, CASES)):
+    names = CASES if _INNER_CAPITAL.search(" ".join(graph.problem.goal)) else CASES[:-1]
+    for choice in filter(None, map(graph.offered.get, names)):
         values = apply(graph, node, choice)
         if graph.is_part(values) and not _could_be_copied(graph, node, values):
             graph.derive(values, node, choice)
