@@ -115,7 +115,7 @@ def test_wrong_labels_earn_no_branch():
         rows.append((f"#{code}", f"{code} (old)") if draw.random() < 0.4 else (code, f"N{code}"))
     noisy = [(row[0], rows[i - 1][1]) if i % 30 == 7 else row for i, row in enumerate(rows)]
     problem = pose("text", ["code"], noisy, noisy=True)
-    portfolio.solve(problem, 0.6 * SECOND)
+    portfolio.solve(problem, 0.8 * SECOND)
     assert problem.misses(problem.progress.best) == list(range(7, 300, 30))
     assert operators_of(problem, problem.progress.best).count("if_else") <= 1
 

@@ -18,6 +18,7 @@ MOST_BANDS = 12
 MOST_OPERANDS = 4
 FEWEST_FOR_ARITHMETIC = 6  # examples
 STEPS = (Decimal(1), Decimal("0.5"), Decimal("0.25"))  # within each power of ten
+CODES = ("character_code", "parse_letters", "parse_hex", "parse_base")  # their order means nothing
 DATE_FIELDS = ("YYYYMMDD", "M", "D")
 
 _NUMERAL = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?(?:[kKM]\b)?")
@@ -57,8 +58,8 @@ def _numberless(examples: Examples) -> Iterator[str]:
 
 def _numbers(examples: Examples) -> Iterator[Evaluated]:
     """Those in the cells; the time between dates, and their parts; and what two numbers make."""
-    sources = number_sources.number_sources(examples)
-    yield from (min(readings, key=examples.failures) for readings in sources)
+    sources = [r for r in number_sources.number_sources(examples) if r[0].sketch[0] not in CODES]
+    yield from map(examples.fullest, sources)
     dates = date_sources(examples)
     yield from number_sources.elapsed(examples, dates)
     for moment in (settled(examples, readings)[0] for readings in dates[:MOST_OPERANDS]):

@@ -12,7 +12,7 @@ from synth.operators.declaration import Items
 from synth.operators.text.phrases import words_of
 from synth.search.strategies.dates_and_numbers.examples import Examples
 from synth.search.strategies.dates_and_numbers.sketches import Change, Evaluated, Sketch
-from synth.search.strategies.tables.proposal import Proposal, constant, listed
+from synth.search.strategies.tables.proposal import Proposal, listed
 
 MOST_ENTRIES = 40
 FEWEST_STRAYS = 3  # a class with this many examples that share no keyword may be the default
@@ -35,7 +35,7 @@ def recodings(examples: Examples) -> Iterator[Proposal | None]:
         cells, most = Evaluated(("", name), texts), MOST_ENTRIES
         are_codes = all(re.search("[0-9]", text) for text in texts)
         for change in ((), *KEY_PARTS, *CODE_STARTS * are_codes):
-            part = _changed(examples, cells, change) if len(set(labels)) <= most else None
+            part = examples.changed(cells, change) if len(set(labels)) <= most else None
             if not part:
                 continue
             keys = list(map(plain, part.values))
@@ -67,13 +67,6 @@ def by_keywords(examples: Examples) -> Iterator[Proposal | None]:
                 whole = sketch if default is None else ("or_else", sketch, default)
                 yield Proposal(whole, len(labels) - labels.count(default) - len(found))
             yield None
-
-
-def _changed(examples: Examples, cells: Evaluated, change: Change) -> Evaluated | None:
-    for operator, *arguments in change:
-        constants = [constant(examples, a) if isinstance(a, tuple) else a for a in arguments]
-        return examples.then(cells, operator, *constants)
-    return cells
 
 
 def _with_defaults(

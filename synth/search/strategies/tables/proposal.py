@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from synth.search.strategies.dates_and_numbers.examples import Examples
-from synth.search.strategies.dates_and_numbers.sketches import Evaluated, Sketch, evaluate
+from synth.search.strategies.dates_and_numbers.sketches import Sketch
 
 
 class Proposal(NamedTuple):
@@ -22,7 +21,3 @@ def listed(items: Sequence[Any]) -> Sketch:
         else:
             sketch = ("prepend", item, sketch) if sketch else ("singleton", item)
     return sketch
-
-
-def constant(examples: Examples, sketch: Sketch) -> Evaluated:
-    return Evaluated(sketch, (evaluate(sketch, (), ()),) * len(examples.outputs))

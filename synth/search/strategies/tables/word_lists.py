@@ -15,7 +15,7 @@ from synth.operators.semantics import attempt
 from synth.operators.text.phrases import words_of
 from synth.search.strategies.dates_and_numbers.examples import Examples
 from synth.search.strategies.dates_and_numbers.sketches import Evaluated
-from synth.search.strategies.tables.proposal import Proposal, constant, listed
+from synth.search.strategies.tables.proposal import Proposal, listed
 
 MOST_ENTRIES = 40
 MOST_MARKS = 3
@@ -48,7 +48,7 @@ def _prepared(examples: Examples, cells: Evaluated) -> list[Evaluated]:
     bare = bare if bare and bare.values != cells.values and "".join(goals).isascii() else cells
     lost = sorted(set(punctuation).intersection("".join(cells.values)).difference(*goals))
     for mark in lost[:MOST_MARKS]:
-        bare = examples.then(bare, "remove", constant(examples, ("literal_pattern", mark))) or bare
+        bare = examples.then(bare, "remove", ("literal_pattern", mark)) or bare
     texts = []
     for text in dict.fromkeys([cells, bare]):
         cased = [text, *filter(None, (examples.then(text, case) for case in CASES))]
