@@ -9,7 +9,7 @@ SEED, SCALE = int(os.environ.get("SEED", 1)), int(os.environ.get("SCALE", 1))
 
 
 def outputs(database, hypothesis):
-    query = sql_query(hypothesis, "out", "none", database.dialect, "input", "out")
+    query = sql_query([(hypothesis, "out", "none")], database.dialect, "input")
     return {row[:-1]: row[-1] for row in database.run(query)}
 
 

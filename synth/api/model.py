@@ -29,7 +29,7 @@ from synth.learning.certification.certificate import Certificate
 from synth.learning.doubt.verdicts import Status, Verdict
 from synth.learning.hypothesis import agrees
 from synth.learning.learned import Learned
-from synth.learning.lookups.grammar import Lookup, headers_of, lookups_in
+from synth.learning.lookups.grammar import headers_of, table_columns
 from synth.learning.outputs.reviewing import row_verdict
 from synth.learning.outputs.sharing import whole_row_certificate
 from synth.learning.settings import check_probability
@@ -139,7 +139,7 @@ class Model:
         table.rename(_checked_renames(rename or {}, (*self._outputs[0].columns, *self.targets)))
         path = os.fspath(destination)
         filled = apply_model(table, path, self._runnable, status=status or why, why=why)
-        if self._lookups:
+        if self._table_columns:
             from synth.learning.lookups.absence import duplicate_keys
 
             clashes = (duplicate_keys(o.hypothesis, o.dsl.tables) for o in self._outputs)
@@ -188,9 +188,7 @@ class Model:
         """
         from synth.export import export
 
-        if len(self._outputs) > 1:
-            raise InputError(f"export one target at a time: {', '.join(self.targets)}")
-        return export(self._outputs[0], to, dialect, table, column)
+        return export(self._outputs, to, dialect, table, column)
 
     def __str__(self) -> str:
         return outputs_text(self._outputs)
@@ -214,20 +212,20 @@ class Model:
         dsl = self._outputs[0].dsl
         if not (given and (headers := headers_of(dsl.syntax))):
             return self
-        tables = assigned(given, headers, self._lookups)
+        tables = assigned(given, headers, self._table_columns)
         return _restored(model_to_json(self._outputs), dsl.functions, tables)
 
     @cached_property
-    def _lookups(self) -> list[Lookup]:
-        return [Lookup.of(n) for o in self._outputs for n in lookups_in(o.hypothesis.program)]
+    def _table_columns(self) -> dict[str, list[str]]:
+        return table_columns(learned.hypothesis.program for learned in self._outputs)
 
     @property
     def _runnable(self) -> Sequence[Learned]:
         """The outputs. Raises where they lack a table to read."""
-        for lookup in self._lookups:
-            if lookup.table not in self._outputs[0].dsl.tables:
+        for name in self._table_columns:
+            if name not in self._outputs[0].dsl.tables:
                 raise InputError(
-                    f"the model reads the lookup table {lookup.table!r}, and stores none: give it "
+                    f"the model reads the lookup table {name!r}, and stores none: give it "
                     "again with --lookup FILE"
                 )
         return self._outputs

@@ -5,7 +5,6 @@ from itertools import islice
 
 from synth.errors import InputError
 from synth.language.types import Row
-from synth.learning.lookups.grammar import Lookup
 from synth.operators.lookups import LookupTable, Tables
 from synth.tables.layout import name_key, unique_names
 from synth.wording import counted, shortened
@@ -36,16 +35,15 @@ def plain_name(name: str) -> str:
 
 
 def assigned(
-    given: Tables, headers: Mapping[str, Sequence[str]], lookups: Sequence[Lookup]
+    given: Tables, headers: Mapping[str, Sequence[str]], columns: Mapping[str, Sequence[str]]
 ) -> dict[str, LookupTable]:
     """The given tables under a model's names for them, with its names for their columns.
 
-    A table is known by the columns that are read, and only then by its name.
+    A table is known by the `columns` that are read, and only then by its name.
     """
     tables = {}
     for name, header in headers.items():
-        own = [lookup for lookup in lookups if lookup.table == name]
-        read = [c for one in own for c in (*(c for c, _, _ in one.conditions), one.field)]
+        read = columns.get(name)
         renamed = {title: _renamed(table, header) for title, table in given.items()}
         fitting = [t for t, table in renamed.items() if {*(read or header)} <= table.columns.keys()]
         if name in fitting or len(fitting) == 1:
@@ -56,9 +54,9 @@ def assigned(
                 "give that file the same name"
             )
         elif read:
-            columns = ", ".join(map(repr, dict.fromkeys(read)))
+            names = ", ".join(map(repr, read))
             raise InputError(
-                f"no --lookup has the columns {columns}, which the model reads in {name!r}"
+                f"no --lookup has the columns {names}, which the model reads in {name!r}"
             )
     return tables
 

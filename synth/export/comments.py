@@ -1,6 +1,20 @@
 """Users' text inside a comment, where it must stay text."""
 
 import textwrap
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from synth.learning.hypothesis import Hypothesis
+
+
+class Output(NamedTuple):
+    hypothesis: Hypothesis
+    target: str
+    certificate: str
+
+
+def outputs_comment(marker: str, outputs: Sequence[Output]) -> str:
+    return "\n".join(header_comment(marker, target, h.text, bound) for h, target, bound in outputs)
 
 
 def header_comment(marker: str, target: str, program: str, certificate: str) -> str:

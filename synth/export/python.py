@@ -4,25 +4,34 @@ The operators in it are the very functions that synth runs, so the two cannot dr
 """
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
 from synth.export import runtime
 from synth.export.bundler import Bundle
-from synth.export.comments import header_comment
+from synth.export.comments import Output, outputs_comment
 from synth.language.codes import SignsCode
 from synth.language.program import Node, Production, Program
 from synth.language.types import READERS, Type, read_bool
-from synth.learning.hypothesis import Hypothesis
+from synth.learning.lookups.grammar import table_columns
+from synth.operators.registry import built_in_operators
+from synth.operators.semantics import Semantics
 
 LINE_WIDTH = 88
 VARIABLES = ("item", "position")  # the arguments of a lambda
 
-PREDICT = '''def predict(row: dict[str, str]) -> str:
+PREDICT = '''def {name}({parameters}) -> str:
     """The output for one row of cells, by column name; empty where the program fails."""
     value = {expression}
     return {written} or ""'''
+PREDICT_ALL = '''def predict({parameters}) -> dict[str, str]:
+    """Every output for one row of cells, each by its column's name."""
+    return {{
+{items}    }}'''
+LOOKUP_TABLES = '''def lookup_tables(rows: dict) -> dict:
+    """The `tables` to give to `predict`, from each table's rows, as csv.DictReader gives them."""
+    return {indexed}(rows, {columns!r})'''
 
 
 class Call(NamedTuple):
@@ -30,26 +39,43 @@ class Call(NamedTuple):
     arguments: list["Call | str"]
 
 
-def python_module(hypothesis: Hypothesis, target: str, certificate: str) -> str:
-    module = _Module(hypothesis)
-    expression = module.expression(hypothesis.program, in_lambda=False)
-    settings = map(repr, hypothesis.notation.settings)
-    written = module.call(hypothesis.notation.writer, ["value", *settings], strict=True)
+def python_module(outputs: Sequence[Output]) -> str:
+    names = [f"predict_{n}" for n in range(1, len(outputs) + 1)] if outputs[1:] else ["predict"]
+    module, calls = _Module(names), []
+    for hypothesis, _, _ in outputs:
+        module.semantics, notation = hypothesis.semantics, hypothesis.notation
+        expression = module.expression(hypothesis.program, in_lambda=False)
+        settings = map(repr, notation.settings)
+        calls.append((expression, module.call(notation.writer, ["value", *settings], strict=True)))
+    functions, parameters, arguments = [], "row: dict[str, str]", "row"
+    if columns := table_columns(output.hypothesis.program for output in outputs):
+        indexed = module.bundle.add(runtime.indexed)
+        functions.append(LOOKUP_TABLES.format(indexed=indexed, columns=columns))
+        parameters, arguments = f"{parameters}, tables: dict", "row, tables"
+    if len(outputs) > 1:
+        named = zip(outputs, names, strict=True)
+        items = "".join(f"        {o.target!r}: {name}({arguments}),\n" for o, name in named)
+        functions.append(PREDICT_ALL.format(parameters=parameters, items=items))
     definitions = module.definitions()
+    for name, (expression, written) in zip(names, calls, strict=True):
+        codes = {"expression": module.code(expression, 4), "written": module.code(written, 4)}
+        functions.append(PREDICT.format(name=name, parameters=parameters, **codes))
     parts = [
         '"""A program learned from examples by synth. It needs only the standard library."""\n\n'
-        + header_comment("#", target, hypothesis.text, certificate),
+        + outputs_comment("#", outputs),
         "\n".join(sorted(module.bundle.imports, key=lambda line: (line.startswith("from"), line))),
-        PREDICT.format(expression=module.code(expression, 4), written=module.code(written, 4)),
+        *functions,
         *definitions,
     ]
     return "\n\n\n".join(filter(None, parts)) + "\n"
 
 
 class _Module:
-    def __init__(self, hypothesis: Hypothesis) -> None:
-        self.semantics = hypothesis.semantics
-        self.bundle = Bundle({"predict", "row", "value", *VARIABLES})
+    semantics: Semantics  # of the output that is being written
+
+    def __init__(self, functions: Sequence[str]) -> None:
+        own = ("predict", "lookup_tables", "tables", "rows", "row", "value")
+        self.bundle = Bundle({*own, *functions, *VARIABLES})
         self._guards = {
             True: self.bundle.add(runtime.strict),
             False: self.bundle.add(runtime.lenient),
@@ -75,6 +101,9 @@ class _Module:
             return arguments[0]
         if not arguments:
             return self._literal(self.semantics.compile(program)(()))
+        if operator.reads_tables:
+            meaning = built_in_operators()[operator.name].meaning
+            return self.call(meaning, [*arguments, "tables=tables"], operator.strict)
         width = [f"width={self.semantics.width}"] * operator.sized
         return self.call(operator.meaning, [*arguments, *width], operator.strict)
 

@@ -1,7 +1,9 @@
 """The few functions that exported Python needs beside the operators. Their source is copied."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
+
+from synth.operators.lookups import LookupTable
 
 
 def strict(meaning: Callable[..., Any]) -> Callable[..., Any]:
@@ -20,6 +22,17 @@ def lenient(meaning: Callable[..., Any]) -> Callable[..., Any]:
             return None
 
     return run
+
+
+def indexed(
+    rows: Mapping[str, Iterable[Mapping[str, str]]], columns: Mapping[str, Sequence[str]]
+) -> dict[str, LookupTable]:
+    """Raises KeyError for a table or a column that is not given."""
+    tables = {}
+    for name, read in columns.items():
+        records = list(rows[name])
+        tables[name] = LookupTable({c: [record[c] or "" for record in records] for c in read})
+    return tables
 
 
 def required(value: Any) -> Any:

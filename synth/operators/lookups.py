@@ -66,9 +66,13 @@ KEYWORDS = {  # how both texts are written, and which of several keywords wins
 }
 
 
+def normal_form(relation: str) -> Callable[[str], Any]:
+    return KEYWORDS[relation][0] if relation in KEYWORDS else EQUALITIES.get(relation, quantity)
+
+
 def grouped(cells: Sequence[str], rows: Iterable[int], relation: str) -> dict[Any, list[int]]:
     """The rows by what a relation makes of their cells. A blank limit is no limit."""
-    normal = KEYWORDS[relation][0] if relation in KEYWORDS else EQUALITIES.get(relation, quantity)
+    normal = normal_form(relation)
     endless = Decimal("Infinity") * BANDS[relation][0] if relation in BANDS else None
     groups: dict[Any, list[int]] = {}
     for row in rows:

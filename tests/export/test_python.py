@@ -6,6 +6,7 @@ import pytest
 from export_cases import AWKWARD_ROWS, COLUMNS, hypotheses_using_each_operator
 
 import synth
+from synth.export.comments import Output
 from synth.export.python import python_module
 from synth.language.library import built_in_grammars
 
@@ -20,7 +21,7 @@ def exported(code):
 def test_python_agrees_with_the_model_on_random_programs(grammar):
     answered = 0
     for hypothesis in hypotheses_using_each_operator(grammar, random.Random(1), each=1):
-        predict = exported(python_module(hypothesis, "out", "none"))
+        predict = exported(python_module([Output(hypothesis, "out", "none")]))
         for row in AWKWARD_ROWS:
             expected = hypothesis.predict(row)
             assert predict(dict(zip(COLUMNS, row, strict=True))) == (expected or ""), (

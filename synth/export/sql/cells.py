@@ -23,6 +23,10 @@ def read_cell(sql: Sql, column: str, kind: Type) -> Value:
         return Value(Kind.WORD, sql.let(sql.word_from_hex(sql.group(cell, f"^{HEX.pattern}$"))))
     if kind not in (Type.INT, Type.NUMBER):
         raise InexactError(f"the {kind.value} column {column!r}")
+    return read_number(sql, cell, kind)
+
+
+def read_number(sql: Sql, cell: str, kind: Type) -> Value:
     found = sql.group(cell, rf"^\s*({PLAIN_NUMBER})\s*$")
     number = number_written(sql, when(f"length({cell}) <= {LONGEST_NUMBER}", found))
     if kind is Type.NUMBER:

@@ -48,6 +48,15 @@ def lookups_in(program: Program) -> list[Program]:
     return list(dict.fromkeys(n for n in program.walk() if n.production.rule == FOUND[Type.TEXT]))
 
 
+def table_columns(programs: Iterable[Program]) -> dict[str, list[str]]:
+    """The columns that these programs read, in each table that they read."""
+    read: dict[str, list[str]] = {}
+    for field, table, conditions in (Lookup.of(n) for p in programs for n in lookups_in(p)):
+        names = [*read.get(table, ()), *(column for column, _, _ in conditions), field]
+        read[table] = list(dict.fromkeys(names))
+    return read
+
+
 def with_lookups(dsl: Dsl, tables: Tables) -> Dsl:
     semantics = Semantics(Grammar(dsl.syntax), dsl.operators)
     terminals = {RELATION: _listed([*EQUALITIES, *BANDS, *KEYWORDS])}

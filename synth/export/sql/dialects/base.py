@@ -2,8 +2,9 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
+from textwrap import indent
 from typing import ClassVar
 
 from synth.errors import InputError
@@ -51,23 +52,42 @@ class Sql(QuerySteps, ABC):
     _fence: ClassVar[str]  # stops the planner from writing steps into each other
     _whole_row: ClassVar[str]
 
-    def query(self, output: str, table: str, column: str) -> str:
-        output = f"nullif({output}, '')"
-        if self.row.limits:
-            output = when(" OR ".join(self.row.limits), "NULL", output)
+    def __init__(self) -> None:
+        super().__init__()
+        self._sources: dict[str, str] = {}  # the name of each query that is joined
+        self._joins: dict[str, str] = {}  # the clause that each joined step needs
+
+    def output(self, text: str) -> str:
+        """An output cell. It takes the limits that were met since the last one."""
+        text, limits, self.row.limits = f"nullif({text}, '')", self.row.limits, []
+        return when(" OR ".join(limits), "NULL", text) if limits else text
+
+    def select(self, outputs: Mapping[str, str], table: str) -> str:
+        """The table's columns, and then these."""
         source = f"{'.'.join(map(identifier, table.split('.')))} AS {ROW}"
-        layers, output = self.resolved(self.row, output)
-        kept, stages = ROW, []
+        added = ",\n  ".join(f"{text} AS {identifier(name)}" for name, text in outputs.items())
+        layers, added = self.resolved(self.row, added)
+        kept = ROW
+        stages = [f"{name} AS (\n{indent(query, '  ')}\n)" for query, name in self._sources.items()]
         for number, layer in enumerate(layers or [{}], start=1):
-            columns = ",\n    ".join([kept, *named(layer)])
+            joins = "".join(f"\n  LEFT JOIN {self._joins[n]}" for n in layer if n in self._joins)
+            columns = ",\n    ".join([f"{source}.*" if joins else kept, *named(layer)])
             stages.append(
-                f"step_{number} AS (\n  SELECT {columns}\n  FROM {source}{self._fence}\n)"
+                f"step_{number} AS (\n  SELECT {columns}\n  FROM {source}{joins}{self._fence}\n)"
             )
             kept, source = "*", f"step_{number}"
-        return (
-            f"WITH {', '.join(stages)}\n"
-            f"SELECT {self._whole_row}, {output} AS {identifier(column)}\nFROM {source};"
-        )
+        return f"WITH {', '.join(stages)}\nSELECT {self._whole_row}, {added}\nFROM {source}"
+
+    def source(self, query: str, name: str) -> str:
+        """A name for a query that is to be joined."""
+        return self._sources.setdefault(query, self.fresh_name(f"{name} by key"))
+
+    def joined(self, clause: str, keys: Sequence[str], column: str) -> str:
+        """A step that takes a column by a left join on the steps `keys`."""
+        name = self.let(when(" AND ".join(f"{key} IS NOT NULL" for key in keys), column), "found")
+        self.pinned.update([name, *keys])
+        self._joins[name] = clause
+        return name
 
     def cell(self, column: str) -> str:
         text = f"coalesce(CAST({ROW}.{identifier(column)} AS text), '')"
