@@ -135,7 +135,10 @@ def _explains_a_kind(task: Task, table: Survey, selection: Selection) -> bool:
 def _select_random(
     task: Task, table: Survey, selector: Selector, budget: Budget
 ) -> tuple[Selection, list[Stage]]:
-    selection, stages = Stages(task, table, selector).select()
+    staged = Stages(task, table, selector)
+    selection, stages = staged.select()
+    if selection.best and staged.contenders.beats_chance(selection.best.hypothesis):
+        return selection, stages
     best = min(selection.ranked, key=lambda candidate: candidate.score, default=None)
     labels = [example.label for example in table.shuffled]
     if selector is Selector.MDL:

@@ -11,6 +11,7 @@ UNSIGNED = re.compile(r"(?:[0-9]{1,3}(?:,[0-9]{3}){1,30}(?![0-9])|[0-9]{1,100})(
 CLOCK = re.compile(r"\s*([0-9]{1,4}):([0-5][0-9])\s*")
 ISO_DATE = re.compile(r"\s*([0-9]{4})-([0-9]{1,2})-([0-9]{1,2})(?:[T ][0-9][-+:.0-9Z ]*)?\s*")
 HOUR = re.compile(r"\s*(?:[-/.0-9]+[T ])?([01]?[0-9]|2[0-3]):[0-5][0-9][-+:.0-9Z ]*")
+LONGEST_RUN = 18  # digits: what a 64-bit integer holds
 DOUBLED = (0, 2, 4, 6, 8, 1, 3, 5, 7, 9)  # the digit sum of twice each digit
 
 
@@ -73,6 +74,16 @@ def nth_number(text: str, index: int) -> Number:
 
 
 @operator()
+def digit_run(text: str, index: int) -> int | None:
+    """One of the runs of digits in the text, counting from 0 or from -1: 21 in 10.21.0.7 is run 1.
+
+    It fails on a run of more than 18 digits.
+    """
+    run = re.findall("[0-9]+", text)[index]
+    return int(run) if len(run) <= LONGEST_RUN else None
+
+
+@operator()
 def clock_minutes(text: str) -> int | None:
     """The minutes in a time written H:MM."""
     match = CLOCK.fullmatch(text)
@@ -83,6 +94,13 @@ def clock_minutes(text: str) -> int | None:
 def day_number(text: str) -> int:
     """The days from 1970-01-01 to a date written YYYY-MM-DD. A time may follow it."""
     return (_iso_date(text) - date(1970, 1, 1)).days
+
+
+@operator()
+def date_digits(text: str) -> int:
+    """A date written YYYY-MM-DD as the number YYYYMMDD, so that later dates are larger."""
+    day = _iso_date(text)
+    return day.year * 10_000 + day.month * 100 + day.day
 
 
 @operator()

@@ -70,6 +70,20 @@ def count_true(tests: Items) -> int:
     return tests.count(True)
 
 
+@operator(strict=False)
+def award(points: int | None, test: bool | None) -> int | None:
+    """The points if the test holds, and otherwise 0."""
+    return points if test else 0
+
+
+@operator(strict=False)
+def award_and(points: int | None, test: bool | None, others: int | None) -> int | None:
+    """The other points, with these added if the test holds."""
+    if not test:
+        return others
+    return None if points is None or others is None else points + others
+
+
 @operator()
 def all_hold(tests: Items) -> bool:
     """Whether every one of the tests holds."""

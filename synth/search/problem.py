@@ -53,6 +53,8 @@ class Progress:
     """No program of fewer bits fits, unless it has been yielded. It only rises, and by proof."""
     look_on: bool = False
     """A strategy may raise this for a while: the best fit may well be a coincidence."""
+    second_opinion: Program | None = None
+    """One that was yielded, and may do better on fresh rows than its cost suggests."""
 
     @property
     def is_open(self) -> bool:

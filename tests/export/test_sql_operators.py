@@ -165,6 +165,7 @@ DATE_PROGRAMS = [
     "number(day_number(s))",
     "number(clock_minutes(s))",
     *(f"rule({test})" for test in ("weekday(s) >= 4", "month(s) == 2", "hour(s) < 10")),
+    *("rule(ymd(s) >= 20100300)", "rule(digits_in(s, 1) > 5 or digits_in(t, -2) % 3 == 1)"),
 ]
 WORD_PROGRAMS = [
     *(f"x {sign} y" for sign in ("^", "|", "&", "+", "-", "*", "<<", ">>")),
@@ -180,6 +181,7 @@ RULE_PROGRAMS = [
     *("a < b or not f", "a <= 1.5 and f", "a != b", "-1 <= a <= 2.5", "not (a == 3)", 's != "a"'),
     *("a in {1, 2.5}", 's not in {"a", "NA"}', "s is missing", "t is not missing"),
     *('all_of(s, t) == "a"', 'count_true(f, a > 0, contains(s, "a")) >= 2', "same_text(s, t)"),
+    *('tally(3 if f, -2 if a > 0 and s != "a", 1 if b < 1) + 0.5 * b >= 2', "len(s) > 1"),
 ]
 
 

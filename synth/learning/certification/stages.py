@@ -45,6 +45,7 @@ class Stages:
         prefixes = list(map(min, bounds.headline_prefixes(survey.labelled), STAGE_ROWS))
         *self.early, self.half = prefixes or [0]
         self.contenders = Contenders(task, self.sample, selector)
+        self.half_work = HALF_WORK_SHARE * task.settings.timeout * SECOND
         self.drawn = 0.0  # the part of the fund that an early stage has taken
         self.seeds: list[Hypothesis] = []  # the answers of the prefixes so far
         self.seconds_left = task.settings.timeout  # counts searching alone: scoring reads all rows
@@ -55,8 +56,12 @@ class Stages:
         contenders, is_mdl = self.contenders, self.selector is Selector.MDL
         confirmed_on = self._early_stages()
         early_answers, waiting = list(contenders.entered), self._later_stages()
+        if contenders.is_rough:  # a short prefix bears out only a short rule
+            confirmed_on = 0
         if waiting and not confirmed_on and not self._is_finished():
             self._main_stages(waiting)
+            if contenders.is_rough and is_mdl and not self._is_finished():
+                self._further_stage(waiting.pop(0), self.half_work)
         # More rows rarely improve on an answer that thousands repeat.
         searches_all = not self._is_finished() and not (is_mdl and confirmed_on in STAGE_ROWS)
         if searches_all:
@@ -129,9 +134,8 @@ class Stages:
         elif self.half >= AMPLE_ROWS and not class_names(_labels(examples)):
             self._prefix_stage(half)
         else:
-            work = HALF_WORK_SHARE * self.task.settings.timeout * SECOND
-            self._prefix_stage(half, work, HALF_TIME_SHARE)
-            is_unsettled = self.latest.was_cut_short or self.latest_work >= work
+            self._prefix_stage(half, self.half_work, HALF_TIME_SHARE)
+            is_unsettled = self.latest.was_cut_short or self.latest_work >= self.half_work
             if is_unsettled and not self._is_finished():
                 self._prefix_stage(waiting.pop(), UNLIMITED, TWO_THIRDS_TIME_SHARE)
 
@@ -150,16 +154,21 @@ class Stages:
         """Which of these run depends on all the rows, so none may see another's answer."""
         for split in waiting:
             if not self.latest.was_cut_short and self.contenders.could_gain_from(split):
-                seeds = [] if split.rows.start else self.seeds
-                selection = self._search(self._weighted(split.rows), seeds)
-                if not selection.was_cut_short:
-                    self._claim(selection, split)
+                self._further_stage(split)
+
+    def _further_stage(self, split: Split, work: float = UNLIMITED) -> None:
+        seeds = [] if split.rows.start else self.seeds
+        selection = self._search(self._weighted(split.rows), seeds, work)
+        if not selection.was_cut_short:
+            self._claim(selection, split)
 
     def _claim(self, selection: Selection, split: Split) -> None:
         if selection.best is None:
             return
         if selection.stopped is Stopped.INTERRUPTED:  # at a time that no prefix settled
             self.contenders.enter(selection.best.hypothesis)
+        elif other := selection.second_opinion:
+            self.contenders.claim_either(selection.best.hypothesis, other.hypothesis, split)
         else:
             self.contenders.claim(selection.best.hypothesis, split)
 

@@ -7,6 +7,7 @@ from itertools import chain
 from synth.language.codes import TEXTS
 from synth.language.grammar import NEVER
 from synth.language.program import Program
+from synth.language.types import read_number
 from synth.learning import labels as label_costs
 from synth.learning.doubt.evidence import gather
 from synth.learning.doubt.paths import Tracer
@@ -28,6 +29,7 @@ AFTER_A_FIT = 0.15 * SECOND  # fits every row
 AFTER_A_LISTING = 1.0 * SECOND  # fits, but is no shorter than the labels themselves
 AFTER_A_COINCIDENCE = 3.0 * SECOND  # fits, by a test that ignores a visible marker
 AFTER_A_NEAR_FIT = 0.4 * SECOND  # explains most of a noisy sample
+AFTER_A_ROUGH_RULE = 0.8 * SECOND  # explains a part of some classes, as on real tables
 NEAR_FIT_MISSES = 0.15
 # In a user's language nothing says whether misses are noise, or how short a fit should be.
 CUSTOM_SHARE = 0.3  # of the timeout, in work: after a near fit, when no stage's limit applies
@@ -52,6 +54,7 @@ class AnytimeSelector:
         self._guards = [operator.guard for operator in operators if operator.guard]
         self.ranking = Ranking(examples, task.unlabelled)
         self.ranked: list[Candidate] = []
+        self._second_opinion: Candidate | None = None
         self._seen: set[Hypothesis] = set()
         self._shortest_fit = NEVER
         self._started = budget.work
@@ -88,7 +91,7 @@ class AnytimeSelector:
             stopped = Stopped.MEMORY
         ruled_out_below = self._ruled_out_below()
         self.problems.clear()
-        return Selection(self.ranked, stopped, ruled_out_below)
+        return Selection(self.ranked, stopped, ruled_out_below, second_opinion=self._second_opinion)
 
     def _is_settled(self) -> bool:
         return self.budget.work >= self._settled_at and not any(
@@ -126,6 +129,8 @@ class AnytimeSelector:
         ):
             problem.progress.best = body
         candidate = Candidate(self.score(fit), fit, hypothesis)
+        if body is problem.progress.second_opinion:
+            self._second_opinion = candidate
         insort(self.ranked, candidate, key=lambda ranked: ranked.score)
         del self.ranked[KEPT:]
         if self.ranked[0] is candidate:
@@ -168,8 +173,12 @@ class AnytimeSelector:
             patience = AFTER_A_LISTING if is_listing or self._shows_no_rule(best) else AFTER_A_FIT
             if self.ranking.coincidences(best.hypothesis):
                 patience = AFTER_A_COINCIDENCE
-        elif self.selector is Selector.AUTO or fit.misses > NEAR_FIT_MISSES * rows:
+        elif self.selector is Selector.AUTO:
             return float("inf")
+        elif fit.misses > NEAR_FIT_MISSES * rows:
+            if not self._is_rough_rule(fit):
+                return float("inf")
+            patience = AFTER_A_ROUGH_RULE
         elif label_costs.compresses(self.labels, fit.rule_bits, fit.misses):
             patience = AFTER_A_NEAR_FIT
         else:
@@ -177,6 +186,12 @@ class AnytimeSelector:
         if self.task.dsl.is_custom:
             patience = max(patience, self._custom_patience(best))
         return max(patience, (self.budget.work - self._started) / 2)
+
+    def _is_rough_rule(self, fit: Fit) -> bool:
+        """Several numbers are no classes here: a formula may yet explain all of them."""
+        are_names = len(self.classes) == 2 or None in map(read_number, self.classes)
+        compresses = label_costs.compresses(self.labels, fit.rule_bits, fit.misses)
+        return are_names and compresses and not self.task.dsl.is_custom
 
     def _custom_patience(self, best: Candidate) -> float:
         most = CUSTOM_SHARE * SECOND * min(self.task.settings.timeout, LONGEST_TIMEOUT)

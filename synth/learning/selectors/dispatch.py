@@ -9,6 +9,7 @@ from synth.learning.hypothesis import Hypothesis
 from synth.learning.selectors.anytime import AnytimeSelector
 from synth.learning.selectors.objectives import Candidate, objective, scored
 from synth.learning.selectors.pruning import pruned
+from synth.learning.selectors.readable import is_classification, readable_first
 from synth.learning.selectors.selection import Selection
 from synth.learning.settings import Selector
 from synth.learning.task import Task
@@ -50,6 +51,11 @@ def select(
                     "--max-bits, or raise --timeout"
                 ) from None
     selection = AnytimeSelector(task, examples, selector, budget).select(work, seeds)
+    labels = [example.label for example in examples]
+    if selector is Selector.MDL and selection.best and is_classification(task.settings, labels):
+        selection = readable_first(selection, examples)
+    else:
+        selection.second_opinion = None
     return _with_best_pruned(selection, task, examples, selector)
 
 

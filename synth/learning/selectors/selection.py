@@ -13,6 +13,7 @@ class Selection:
     stopped: Stopped
     ruled_out_below: int = 0  # no program of fewer bits fits every row
     details: dict[str, Any] = field(default_factory=dict)  # the selector's own figures
+    second_opinion: Candidate | None = None  # see Progress.second_opinion
 
     @property
     def best(self) -> Candidate | None:

@@ -7,7 +7,7 @@ from synth.export.sql.forms.calendar import as_integer, at_day, date_part, day_f
 from synth.export.sql.forms.declaration import form
 from synth.export.sql.forms.lists import backwards, nth_item
 from synth.export.sql.operands import Constant, Fixed, Int, Kind, Text, Value, Whole
-from synth.operators.digits import CLOCK, DOUBLED, HOUR, ISO_DATE
+from synth.operators.digits import CLOCK, DOUBLED, HOUR, ISO_DATE, LONGEST_RUN
 
 DAYS_BEFORE_1970 = 719162
 
@@ -63,6 +63,12 @@ def nth_number(sql: Sql, text: Text, index: Int) -> Value:
 
 
 @form()
+def digit_run(sql: Sql, text: Text, index: Int) -> Int:
+    run = sql.let(nth_item(sql, sql.let(sql.matches(text, r"\d+"), "runs"), index), "run")
+    return sql.cast(when(f"length({run}) <= {LONGEST_RUN}", run), Kind.INT)
+
+
+@form()
 def clock_minutes(sql: Sql, text: Text) -> Int:
     hours, minutes = (sql.cast(g, Kind.INT) for g in sql.groups(text, f"^{CLOCK.pattern}$", 2))
     return f"{hours} * 60 + {minutes}"
@@ -71,6 +77,13 @@ def clock_minutes(sql: Sql, text: Text) -> Int:
 @form()
 def day_number(sql: Sql, text: Text) -> Int:
     return f"{_iso_day(sql, text)} - {DAYS_BEFORE_1970}"
+
+
+@form()
+def date_digits(sql: Sql, text: Text) -> Int:
+    at = at_day(_iso_day(sql, text))
+    year, month, day = (date_part(sql, at, part) for part in ("year", "month", "day"))
+    return f"{year} * 10000 + {month} * 100 + {day}"
 
 
 @form()

@@ -134,6 +134,16 @@ def not_member_of(sql: Sql, value: Operand, members: Fixed[tuple[Any, ...]]) -> 
     return f"NOT {member_of(sql, value, members)}"
 
 
+@form()
+def award(sql: Sql, points: Int, test: Bool) -> Int:
+    return when(test, points, "0")
+
+
+@form()
+def award_and(sql: Sql, points: Int, test: Bool, others: Int) -> Int:
+    return f"{award(sql, points, test)} + {others}"
+
+
 # Lists that are written out in the program
 
 

@@ -12,6 +12,7 @@ from synth.language.types import Type
 from synth.search.problem import Problem, Strategy
 
 MOST_CLASSES = 32
+READABLE_NODES = 60  # the most for a rule that only approximates its labels
 CLASSED_SHARE = 0.9  # of the rows, which the commonest classes must account for
 LEAST_ROWS = 3  # fewer say nothing of classes, and enumeration serves them
 SHARE = 20  # the learners end by themselves, soon: they might as well go first

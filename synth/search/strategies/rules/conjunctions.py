@@ -37,7 +37,9 @@ def find_conjunction(
     prior = labelling.holds.bit_count() / (labelling.holds | labelling.fails).bit_count()
     tests = _shortlist(context, tests, labelling, prior)
     masks = [test.rows for test in tests]
-    charges = [(test.bits[negated] + CONNECTIVE_BITS) / BITS_PER_ROW for test in tests]
+    charges = [
+        (test.bits[negated] + CONNECTIVE_BITS) / BITS_PER_ROW / context.repeats for test in tests
+    ]
     best: Conjunction | None = None
     best_score = 0.0 if context.problem.noisy else -float(effort.caution) / 2
     beam: list[tuple[Conjunction, Labelling, float]] = [((), labelling, 0.0)]

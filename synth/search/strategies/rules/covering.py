@@ -46,7 +46,7 @@ class Coverer:
         self.classes, self.shape, self.price = classes, shape, price
         problem = self.context.problem
         exceptions = self.context.size - max(rows.bit_count() for rows in classes.values())
-        self._most_bits = OVERGROWTH * min(problem.limits.max_bits, problem.price(exceptions))
+        self._most_bits = OVERGROWTH * min(problem.limits.max_bits, self.context.price(exceptions))
 
     def right(self, rule: DecisionList, start: int = 0) -> Rows:
         """The rows that the list gets right when it is entered at this case."""

@@ -4,13 +4,14 @@ from abc import ABC, abstractmethod
 from bisect import bisect_left, bisect_right
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, compress
+from itertools import combinations, compress, pairwise
 from typing import Any, TypeAlias, TypeVar
 
 from synth.language.grammar import NEVER
-from synth.language.types import Value
+from synth.language.types import Type, Value
 from synth.operators.declaration import Number
-from synth.search.problem import Problem
+from synth.search.problem import UNWRITABLE, Problem
+from synth.search.strategies.rules import MOST_CLASSES
 from synth.search.strategies.rules.cuts import best_gaps, shortest_between
 from synth.search.strategies.rules.rowsets import (
     Labelling,
@@ -19,7 +20,7 @@ from synth.search.strategies.rules.rowsets import (
     rows_by_value,
     rows_where,
 )
-from synth.search.strategies.rules.sketches import Sketch, Writer, listed, literal
+from synth.search.strategies.rules.sketches import COLUMN, Sketch, Writer, is_leaf, listed, literal
 
 T = TypeVar("T")
 Steps: TypeAlias = Generator[None, None, T]
@@ -35,8 +36,10 @@ OPPOSITE = {
 }
 OPPOSITE |= {second: first for first, second in OPPOSITE.items()}
 
-ARITHMETIC = ("add", "subtract", "multiply", "divide", "absolute")
+PICKING = ("equal", "unequal", "member_of", "not_member_of")
+ARITHMETIC = ("add", "subtract", "multiply", "divide", "absolute", "remainder")
 
+CHANCE_BITS = 10
 TYPICAL_MISS_BITS = 6  # what one wrong row costs when a few per cent are wrong
 ROUGH_LITERAL_BITS = 12
 NOISE_SLACK = 2  # a shorter literal may be worth this many more misses
@@ -68,10 +71,33 @@ class Context:
         self.problem = problem
         self.writer = Writer(problem)
         self.spend = problem.budget.spend
-        self.size = len(problem.rows)
+        half = len(problem.rows) // 2
+        # A stage gives its rows twice, so that they weigh more. Once is enough to search.
+        is_twice = (
+            problem.rows[:half] == problem.rows[half:]
+            and problem.goal[:half] == problem.goal[half:]
+        )
+        self.repeats = 2 if is_twice else 1
+        self.size = len(problem.rows) // self.repeats
+        self.rows, self.goal = problem.rows[: self.size], problem.goal[: self.size]
         self.everything: Rows = (1 << self.size) - 1
         self.count_work = 0.07 + self.size / 7000  # of intersecting two sets and counting
-        self.miss_bits = TYPICAL_MISS_BITS if problem.noisy else problem.price(1)
+        self.miss_bits = TYPICAL_MISS_BITS * self.repeats if problem.noisy else self.price(1)
+
+    def price(self, misses: int) -> float:
+        return self.problem.price(self.repeats * misses)
+
+    def classes(self) -> dict[Value, Rows]:
+        """The rows of yes and of no, or of each of the commonest labels."""
+        classes = rows_by_value(self.goal)
+        classes.pop(UNWRITABLE, None)
+        if isinstance(next(iter(classes), None), bool):
+            return {label: classes.get(label, 0) for label in (True, False)}
+        common = sorted(classes, key=lambda label: -classes[label].bit_count())[:MOST_CLASSES]
+        return {label: classes[label] for label in sorted(common, key=str)}
+
+    def can_test(self, number: Sketch) -> bool:
+        return self.writer.bits(("at_least", number, literal(1))) < NEVER
 
     def test(
         self, rows: Rows, sketch: Sketch, feature: "Feature | None" = None, *, total: bool = True
@@ -80,8 +106,19 @@ class Context:
         opposite = OPPOSITE.get(sketch[0], ""), *sketch[1:]
         if not total or self.writer.bits(opposite) >= NEVER:
             opposite = "not", sketch
-        bits = self.writer.bits(sketch), self.writer.bits(opposite)
+        extra = self.surcharge(sketch)
+        bits = self.writer.bits(sketch) + extra, self.writer.bits(opposite) + extra
         return Test(rows, (sketch, opposite), bits, feature)
+
+    def surcharge(self, sketch: Sketch) -> int:
+        """For comparing two columns, or picking numbers out: on a sample, many fit by chance."""
+        operator, *sides = sketch[1] if sketch[0] == "not" and not is_leaf(sketch[1]) else sketch
+        if not self.problem.noisy or len(sides) != 2:
+            return 0
+        (kind, *rest), other = sides
+        picks_numbers = kind == COLUMN and rest[1] is Type.NUMBER and operator in PICKING
+        is_needless = picks_numbers and self.writer.offers("at_least")
+        return CHANCE_BITS * (is_needless or kind == "subtract" or other[0] == COLUMN)
 
     def cheapest(
         self, tests: Sequence[Test], labelling: Labelling, negated: bool = False, caution: float = 1
@@ -146,6 +183,21 @@ class Quantity(Feature):
             for rows, model in ((above, rising), (self.present ^ above, falling)):
                 bits = model.bits[0] + ROUGH_LITERAL_BITS, model.bits[1] + ROUGH_LITERAL_BITS
                 tests.append(Test(rows, model.sketches, bits, self, rough=True))
+        return tests
+
+    def round_cuts(self, most: int) -> list[Test]:
+        """Both sides of the shortest literal in each of `most` stretches of the rows."""
+        last = len(self.ascending) - 1
+        ends = dict.fromkeys(
+            self.ascending[last * (2 * n + 1) // (2 * most + 2)] for n in range(most + 1)
+        )
+        self.context.spend(len(ends) * (60 + 0.05 * self.context.size))
+        tests = []
+        for low, high in pairwise(ends):
+            cut = shortest_between(low, high, takes_high=True)
+            above = self._from(bisect_left(self.ascending, cut))
+            below = self.present ^ above
+            tests += [self._compared(above, "at_least", cut), self._compared(below, "less", cut)]
         return tests
 
     def line(self, labelling: Labelling) -> tuple[list[Number], list[bool]]:

@@ -1,31 +1,42 @@
 """Thresholds on sums of columns, or of their products, with small whole weights."""
 
 from collections.abc import Iterator, Sequence
-from functools import reduce
-from itertools import accumulate, combinations_with_replacement, compress
-from math import gcd, prod
+from itertools import combinations_with_replacement, islice
+from math import gcd, inf, prod
+
+import numpy as np
 
 from synth.language.codes import gamma_bits
+from synth.search.bitsets import members
 from synth.search.strategies.rules.features import Context, Quantity, Steps
-from synth.search.strategies.rules.logistic import Regression, weighted_sum
-from synth.search.strategies.rules.rowsets import Labelling, flags_of
-from synth.search.strategies.rules.sketches import Sketch, literal
+from synth.search.strategies.rules.logistic import Array, Regression
+from synth.search.strategies.rules.rowsets import Labelling
+from synth.search.strategies.rules.sketches import weighted_sum
 
 Monomial = tuple[Quantity, ...]
 Weights = tuple[int, ...]
 
-MOST_ROWS = 600  # to find the weights from; the threshold is then set on all of them
+MOST_ROWS = 1000  # to find the weights from; the threshold is then set on all of them
 MOST_MONOMIALS = 20
+HIGHEST_DEGREE = 6
 TERM_BITS = 10
+RIDGE = 1e-4  # keeps the weights finite where the classes can be separated
+OUTLYING = 1.5  # log-odds against its own label at which a row is taken to be mislabelled
 SCALES = (*range(1, 13), 15, 20, 30, 50, 100, 300, 1000)  # tried for the smallest weight
 LEAST_SHARE = 1e-9  # of the largest weight, for another to count
 CLIMBS = 6
 
 
-def monomials(columns: Sequence[Quantity], degree: int) -> list[Monomial]:
-    """Every product of up to `degree` columns, the highest powers first."""
-    powers = range(degree, 0, -1)
-    return [m for power in powers for m in combinations_with_replacement(columns, power)]
+def polynomials(context: Context, columns: Sequence[Quantity]) -> Iterator[list[Monomial]]:
+    """For each degree that the grammar has, every product of up to that many columns."""
+    terms: list[Monomial] = []
+    power = first = columns[0].sketch
+    for degree in range(1, HIGHEST_DEGREE + 1):
+        terms = [*combinations_with_replacement(columns[:MOST_MONOMIALS], degree), *terms]
+        if len(terms) > MOST_MONOMIALS or not context.can_test(("add", power, first)):
+            return
+        power = "multiply", power, first
+        yield terms
 
 
 def weigh(
@@ -34,7 +45,7 @@ def weigh(
     """The weighted sum that best separates the labelling, unless it must make `to_beat` errors."""
     for term in terms:
         labelling = labelling.within(term[0].present)
-    if not labelling.is_mixed or not 1 < len(terms) <= MOST_MONOMIALS:
+    if not labelling.is_mixed or len(terms) < 2:
         return None
     sample = _Sample(context, terms, labelling)
     direction = yield from sample.direction(to_beat)
@@ -54,51 +65,59 @@ class _Sample:
 
     def __init__(self, context: Context, terms: Sequence[Monomial], labelling: Labelling) -> None:
         self.context = context
-        matters = flags_of(labelling.holds | labelling.fails, context.size)
-        rows = list(compress(range(context.size), matters))
-        self.weight = max(1.0, len(rows) / MOST_ROWS)  # how many rows each stands for
-        rows, holds = rows[:MOST_ROWS], flags_of(labelling.holds, context.size)
-        self.signs = [1.0 if holds[row] else -1.0 for row in rows]
-        context.spend(len(rows) * len(terms))
-        factors = {q: [float(q.values[row] or 0) for row in rows] for t in terms for q in t}
-        self.columns = [list(map(prod, zip(*map(factors.get, t), strict=True))) for t in terms]
-        self._costs: dict[Sequence[float], float] = {}
+        matters = labelling.holds | labelling.fails
+        rows = list(islice(members(matters), MOST_ROWS))
+        self.weight = matters.bit_count() / len(rows)  # how many rows each stands for
+        self.wanted = np.array([labelling.holds >> row & 1 for row in rows])
+        context.spend(len(rows) * (1 + 0.3 * len(terms)))
+        factors = {
+            quantity: np.array([float(quantity.values[row] or 0) for row in rows])
+            for quantity in {quantity for term in terms for quantity in term}
+        }
+        self.columns = np.column_stack([np.prod([factors[q] for q in t], axis=0) for t in terms])
 
-    def misses(self, weights: Sequence[float]) -> float:
+    def misses(self, weights: Sequence[float] | Array) -> float:
         """With the best threshold."""
-        self.context.spend(len(self.signs) * (0.45 + 0.06 * sum(map(bool, weights))))
+        self.context.spend(25 + 0.12 * len(self.wanted))
         # Among equal sums the wanted rows come first, so that a cut between them never gains.
-        ranked = sorted(
-            zip(weighted_sum(weights, self.columns), map(float.__neg__, self.signs), strict=True)
-        )
-        saved = max(accumulate([sign for _, sign in ranked], initial=0.0))
-        return (self.signs.count(-1.0) - saved) * self.weight
+        ranked = self.wanted[np.lexsort((-self.wanted, self.columns @ np.array(weights, float)))]
+        saved = np.cumsum(1 - 2 * ranked).max(initial=0)
+        return float(len(ranked) - ranked.sum() - saved) * self.weight
 
     def cost(self, weights: Weights) -> float:
-        if weights not in self._costs:
-            bits = sum(TERM_BITS + _weight_bits(abs(weight)) for weight in weights if weight)
-            self._costs[weights] = bits + self.misses(weights) * self.context.miss_bits
-        return self._costs[weights]
+        bits = sum(TERM_BITS + _weight_bits(abs(weight)) for weight in weights if weight)
+        return bits + self.misses(weights) * self.context.miss_bits
 
     def direction(self, to_beat: float) -> Steps[list[float] | None]:
-        """Real weights, on as few columns as will do."""
-        regression = Regression(self.columns, self.signs, self.context.spend)
-        best, least = None, float("inf")
-        while True:
-            for steps in (5, 4, 5) if best is None else (3, 3):
-                regression.fit(steps)
+        """Real weights, on as few columns as will do: backward elimination."""
+        spreads = self.columns.std(axis=0)
+        used = [position for position, spread in enumerate(spreads) if spread]
+        regression = Regression(self.wanted, np.ones(len(self.wanted)), self.context.spend)
+        for column in self.columns.T[used]:
+            regression.add((column - column.mean()) / column.std(), RIDGE)
+        best, least = None, inf
+        while used:
+            for _ in range(3 if best is None else 2):
+                regression.fit()
+                margins = (2 * self.wanted - 1) * (regression.design @ regression.weights)
                 if self.context.problem.noisy:
-                    regression.distrust_outliers()
-                yield None
-            misses = self.misses(regression.weights)
+                    regression.counts = 1.0 * (margins > -OUTLYING)
+            yield None
+            weights = np.zeros(len(spreads))
+            weights[used] = regression.weights[1:] / spreads[used]
+            misses = self.misses(weights)
             if best is None and misses >= to_beat:
-                return None
-            cost = misses * self.context.miss_bits + 2 * TERM_BITS * regression.columns_used
+                break
+            cost = misses * self.context.miss_bits + 2 * TERM_BITS * len(used)
             if cost < least:
-                best, least = regression.weights, cost
-            if cost > least + 2 * TERM_BITS or regression.columns_used <= 2:
-                return best if best and any(best) else None
-            regression.drop_weakest()
+                best, least = weights.tolist(), cost
+            if cost > least + 2 * TERM_BITS or len(used) <= 2:
+                break
+            weakest = int(regression.worths().argmin())
+            regression.drop(weakest)
+            regression.weights *= 0
+            del used[weakest]
+        return best if best and any(best) else None
 
 
 def _weight_bits(weight: int) -> int:
@@ -137,9 +156,7 @@ def _quantity(context: Context, terms: Sequence[Monomial], weights: Weights) -> 
     used = [(weight, term) for weight, term in zip(weights, terms, strict=True) if weight]
     if used[0][0] < 0:
         used = [(-weight, term) for weight, term in used]
-    sketch = _product(*used[0])
-    for weight, term in used[1:]:
-        sketch = "add" if weight > 0 else "subtract", sketch, _product(abs(weight), term)
+    sketch = weighted_sum([(weight, [q.sketch for q in term]) for weight, term in used])
     context.spend(0.6 * context.size * len(used))
     products = [
         [
@@ -150,8 +167,3 @@ def _quantity(context: Context, terms: Sequence[Monomial], weights: Weights) -> 
     ]
     values = [None if None in row else sum(row) for row in zip(*products, strict=True)]
     return Quantity(context, sketch, values)
-
-
-def _product(weight: int, term: Monomial) -> Sketch:
-    factors = [literal(weight)] * (weight != 1) + [quantity.sketch for quantity in term]
-    return reduce(lambda left, right: ("multiply", left, right), factors)

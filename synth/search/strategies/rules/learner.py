@@ -3,30 +3,32 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import combinations
+from itertools import combinations, islice
 from math import inf
-from statistics import median_low
 
 from synth.language.codes import TEXTS
-from synth.language.grammar import NEVER
 from synth.language.program import Program
 from synth.language.types import Value
-from synth.search.problem import UNWRITABLE, Problem
-from synth.search.strategies.rules import MOST_CLASSES, halfspaces
+from synth.search.budget import SECOND
+from synth.search.problem import Problem
+from synth.search.strategies.rules import READABLE_NODES
+from synth.search.strategies.rules.bands import banded, in_rising_order
 from synth.search.strategies.rules.conjunctions import Effort, covered
 from synth.search.strategies.rules.counts import Counting
 from synth.search.strategies.rules.covering import Coverer, Shape
 from synth.search.strategies.rules.decision_lists import Case, DecisionList, Phrasing
 from synth.search.strategies.rules.features import Context, Quantity, Test
 from synth.search.strategies.rules.predicates import CUTS, Predicates
-from synth.search.strategies.rules.rowsets import Labelling, Rows, flags_of, rows_by_value
-from synth.search.strategies.rules.sketches import Sketch, literal
+from synth.search.strategies.rules.rowsets import Labelling, Rows
+from synth.search.strategies.rules.sketches import Sketch, is_leaf, literal
 
 Stream = Iterator[Program | None]
 
 MOST_CASES, MOST_TESTS = 40, 8
 QUICK = Effort(width=3, depth=5, caution=3)
 THOROUGH = (Effort(8, MOST_TESTS, 8, plain=True), Effort(8, MOST_TESTS, 2))
+FIRST_LOOK = 0.25 * SECOND  # with plain tests, before scores and derived tests get their turn
+ROUGH = 0.2  # a share of misses at which derived tests must show their worth as quickly
 EXACT_CAUTION = 1000
 PLAIN_BITS = 32  # no derived test is shorter
 FEW_TESTS = 1  # a fit with more may be a staircase along a line, which a derived test would beat
@@ -34,27 +36,22 @@ EAGERNESS = 1.4
 """How much dearer than usual the explorer takes a miss to be."""
 NEARLY = 1.4  # times the cost of no rule at all: a list this cheap may yet be made to pay
 DERIVED_MARGIN = 16
-"""The bits that an inexact rule must gain by arithmetic. Literals are dear in the code, so among
+"""The bits that an inexact rule must gain by each formula. Literals are dear in the code, so among
 the thousands of formulas that need none, one often beats a plain threshold by chance."""
 MOST_WISHES = 5
 PURE, SIZEABLE = 0.95, 0.15  # a side that is this pure, with this share of the rows, is decided
-HIGHEST_DEGREE = 6
 SHAKES = 40  # cases, and pairs of them, that are taken out and learned again
 
 
 def learn_rule(problem: Problem) -> Stream:
+    problem.progress.look_on = problem.noisy
     predicates = Predicates(Context(problem))
     yield from predicates.read_columns()
     yield from predicates.compare_columns()
-    classes = rows_by_value(problem.goal)
-    classes.pop(UNWRITABLE, None)
-    if isinstance(next(iter(classes), None), bool):
-        classes = {label: classes.get(label, 0) for label in (True, False)}
-    else:
-        common = sorted(classes, key=lambda label: -classes[label].bit_count())[:MOST_CLASSES]
-        classes = {label: classes[label] for label in sorted(common, key=str)}
+    classes = predicates.context.classes()
     if classes and predicates.tests:
         yield from _Learner(predicates, classes).run()
+    problem.progress.look_on = False
 
 
 class _Learner:
@@ -63,7 +60,7 @@ class _Learner:
         self.problem = self.context.problem
         self.phrasing = Phrasing(self.context.writer, predicates.order)
         self.shape = self._shape()
-        self.coverer = Coverer(predicates, classes, self.shape, cache(self.problem.price))
+        self.coverer = Coverer(predicates, classes, self.shape, cache(self.context.price))
         # Half of a long rule does not pay for its bits, as misses are cheap while they are many.
         # So the search prices each as if they were few, and only its findings are pruned.
         miss_bits = EAGERNESS * self.context.miss_bits
@@ -74,13 +71,22 @@ class _Learner:
         self.frontier = self.best  # the explorer's best
 
     def run(self) -> Stream:
-        yield from self._attempts(QUICK)
-        is_short_fit = not self.coverer.misses(self.best) and len(self._tests()) <= FEW_TESTS
-        self.problem.progress.look_on = self.problem.noisy and not is_short_fit
+        yield from self._attempts(QUICK, FIRST_LOOK)
+        if not self.coverer.misses(self.best) and len(self._tests()) <= FEW_TESTS:
+            self.problem.progress.look_on = False
         yield self.program
+        scores = self._scores()
+        for program in scores:
+            self.problem.progress.second_opinion = program
+            yield program
+            if program:
+                break
         if min(self.least, self.problem.progress.ceiling) > PLAIN_BITS:
             yield from self._derive()
-            yield from self._attempts(QUICK)
+            is_rough = self.coverer.misses(self.best) > ROUGH * self.context.size
+            yield from self._attempts(QUICK, FIRST_LOOK if is_rough else inf)
+        if self.program and self.program.size > READABLE_NODES:
+            yield next((p for p in self._smaller() if p and p.size <= READABLE_NODES), None)
         self.problem.progress.look_on = False
         yield self.program
         for effort in THOROUGH:
@@ -90,6 +96,13 @@ class _Learner:
                 break
             yield from self._shake()
         yield from self._smaller()
+        yield from scores
+
+    def _scores(self) -> Stream:
+        if self.problem.progress.look_on and self.context.writer.offers("award"):
+            from synth.search.strategies.rules.scores import Scoring
+
+            yield from Scoring(self.predicates, self.classes).programs()
 
     def _shape(self) -> Shape:
         """Ask the grammar what it can say, with the cheapest test standing for any."""
@@ -127,8 +140,10 @@ class _Learner:
         misses = self.coverer.misses(rule)
         if self.coverer.price(misses) >= self.least:
             return
-        is_derived = any(test.is_derived for case in rule.cases for test in case.term)
-        margin = DERIVED_MARGIN if is_derived and misses else 0
+        tests = [test for case in rule.cases for test in case.term]
+        derived = {test.feature or test for test in tests if test.is_derived}
+        margin = len(derived) * DERIVED_MARGIN * self.context.repeats * bool(misses)
+        margin += sum(self.context.surcharge(test.sketches[0]) for test in tests)
         for variant in dict.fromkeys((rule, self.coverer.closed(rule))):
             program = self.phrasing.program(variant)
             if program and (bits := self.problem.bits(program)) <= self.problem.limits.max_bits:
@@ -149,11 +164,18 @@ class _Learner:
         if self.problem.noisy:
             self._consider((yield from self.coverer.improve(rule)))
 
-    def _attempts(self, effort: Effort) -> Stream:
-        """Learn lists afresh, taking the classes in several orders."""
+    def _attempts(self, effort: Effort, work: float = inf) -> Stream:
+        """Learn lists afresh: as bands, and then taking the classes in several orders."""
+        end, before = self.problem.budget.work + work, self.program
+        for rule in banded(self.predicates, self.classes) if len(self.shape.labels) > 2 else ():
+            yield from self._polish(rule)
         for order in self._orders():
+            if self.program is not before:
+                yield (before := self.program)
             rule = yield from self.coverer.peel(order, self._effort(effort))
             yield from self._polish(rule)
+            if self.problem.budget.work > end:
+                return
 
     def _orders(self) -> Iterator[Sequence[Sequence[Value]]]:
         """Each is a series of groups of classes; those of one group may be taken in any order."""
@@ -166,16 +188,9 @@ class _Learner:
             orders = [sorted(labels, key=lambda label: self.classes[label].bit_count())]
             quantities = [t.feature for t in self._tests() if isinstance(t.feature, Quantity)]
             for quantity, _ in Counter(quantities).most_common(1):  # the classes may be its bands
-                rising = sorted(labels, key=lambda label: self._middle(quantity, label))
+                rising = in_rising_order(quantity, self.classes)
                 orders += [rising[::-1], rising]
             yield from ([[label] for label in order[:-1]] for order in orders)
-
-    def _middle(self, quantity: Quantity, label: Value) -> Value:
-        flags = flags_of(self.classes[label] & quantity.present, self.context.size)
-        self.context.spend(0.1 * self.context.size)
-        return median_low(
-            [v or 0 for v, flag in zip(quantity.values, flags, strict=True) if flag] or [0]
-        )
 
     def _is_promising(self) -> bool:
         """Whether the explorer has found more than chance would give it."""
@@ -211,7 +226,10 @@ class _Learner:
         """Widen the predicates with remainders, pairs of columns, weighted sums and counts."""
         predicates, wishes = self.predicates, self._wishes()
         yield from predicates.take_remainders()
-        yield from predicates.combine_columns([test.feature for test in self._tests()])
+        favoured = [test.feature for test in self._tests()]
+        yield from predicates.combine_columns(favoured)
+        if self.coverer.misses(self.best) or len(favoured) > FEW_TESTS:
+            yield from predicates.combine_three(favoured, [pair[0] for pair in wishes[:3]])
         for labelling, label in wishes:
             yield from self._weigh(labelling, label)
         if self.context.writer.offers("count_true"):
@@ -221,17 +239,14 @@ class _Learner:
 
     def _weigh(self, labelling: Labelling, label: Value) -> Stream:
         """Polynomials of each degree. Where rules are joined too, the second is high enough."""
-        columns = self.predicates.measures()
+        columns = [q for q in self.predicates.measures() if is_leaf(q.sketch)]
+        if not columns:
+            return
+        from synth.search.strategies.rules import halfspaces
+
         to_beat = min(labelling.holds.bit_count(), labelling.fails.bit_count()) / 2
-        sketch = columns[0].sketch if columns else literal(1)
-        power = sketch
-        for degree in range(1, (HIGHEST_DEGREE if self.shape.most_cases == 1 else 2) + 1):
-            if self.context.writer.bits(("at_least", ("add", power, sketch), literal(1))) >= NEVER:
-                return
-            power = "multiply", power, sketch
-            terms = halfspaces.monomials(columns[: halfspaces.MOST_MONOMIALS], degree)
-            if len(terms) > halfspaces.MOST_MONOMIALS:
-                return
+        degrees = None if self.shape.most_cases == 1 else 2
+        for terms in islice(halfspaces.polynomials(self.context, columns), degrees):
             if quantity := (yield from halfspaces.weigh(self.context, terms, labelling, to_beat)):
                 tests = quantity.fit(labelling)
                 yield from self._adopt([*tests, *quantity.samples(CUTS)], labelling, label)

@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 from typing import Any, TypeAlias
 
+from synth.language.codes import decimal_from, decimal_parts
 from synth.language.grammar import NEVER, Choice
 from synth.language.program import Program
 from synth.language.types import Type, Value
+from synth.operators.declaration import Number
 from synth.search.problem import Problem
 from synth.search.sketches import Leaf, SketchWriter, Written
 
@@ -44,6 +46,20 @@ def listed(items: Sequence[Sketch]) -> Sketch:
     return chained("prepend", [*items[:-1], ("singleton", items[-1])])
 
 
+def weighted_sum(terms: Sequence[tuple[Number, Sequence[Sketch]]]) -> Sketch:
+    """`3 * a * b - c`, from each term's weight and factors."""
+
+    def product(weight: Number, factors: Sequence[Sketch]) -> Sketch:
+        parts = [literal(decimal_from(*decimal_parts(weight)))] * (weight != 1) + [*factors]
+        return reduce(lambda left, right: ("multiply", left, right), parts)
+
+    total = product(*terms[0])
+    for weight, factors in terms[1:]:
+        size = weight if weight > 0 else -weight
+        total = "add" if weight > 0 else "subtract", total, product(size, factors)
+    return total
+
+
 class Writer(SketchWriter[Sketch]):
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem.semantics, problem.budget.spend)
@@ -64,6 +80,12 @@ class Writer(SketchWriter[Sketch]):
     def bits(self, test: Sketch) -> int:
         """The bits of a test in its cheapest place, or NEVER."""
         return min((self.write(sort, test).bits for sort in self._test_sorts), default=NEVER)
+
+    def size(self, test: Sketch) -> int:
+        """The nodes of a test that the grammar has."""
+        written = (self.write(sort, test) for sort in self._test_sorts)
+        program: Program = min(written, key=lambda each: each.bits).node
+        return program.size
 
     def leaf(self, sketch: Sketch) -> Leaf | None:
         if sketch[0] == LITERAL:
