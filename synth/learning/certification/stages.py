@@ -56,12 +56,11 @@ class Stages:
         contenders, is_mdl = self.contenders, self.selector is Selector.MDL
         confirmed_on = self._early_stages()
         early_answers, waiting = list(contenders.entered), self._later_stages()
-        if contenders.is_rough:  # a short prefix bears out only a short rule
-            confirmed_on = 0
         if waiting and not confirmed_on and not self._is_finished():
             self._main_stages(waiting)
-            if contenders.is_rough and is_mdl and not self._is_finished():
-                self._further_stage(waiting.pop(0), self.half_work)
+        # A rough rule of all the rows would have no tight claim, so both halves go before that.
+        while is_mdl and waiting[1:] and contenders.is_rough and not self._is_finished():
+            self._further_stage(waiting.pop(0))
         # More rows rarely improve on an answer that thousands repeat.
         searches_all = not self._is_finished() and not (is_mdl and confirmed_on in STAGE_ROWS)
         if searches_all:
@@ -156,9 +155,10 @@ class Stages:
             if not self.latest.was_cut_short and self.contenders.could_gain_from(split):
                 self._further_stage(split)
 
-    def _further_stage(self, split: Split, work: float = UNLIMITED) -> None:
-        seeds = [] if split.rows.start else self.seeds
-        selection = self._search(self._weighted(split.rows), seeds, work)
+    def _further_stage(self, split: Split) -> None:
+        seeds, examples = [] if split.rows.start else self.seeds, self._weighted(split.rows)
+        is_brief = len(split.rows) <= self.half and class_names(_labels(examples))
+        selection = self._search(examples, seeds, self.half_work if is_brief else UNLIMITED)
         if not selection.was_cut_short:
             self._claim(selection, split)
 
