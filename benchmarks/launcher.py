@@ -1,4 +1,4 @@
-"""launcher.py FIGURES SECONDS COMMAND...: run it, and write its status, time and peak memory.
+"""launcher.py FIGURES SECONDS COMMAND...: run it, and write its status, times and peak memory.
 
 A child's peak memory starts at its parent's, so the parent must be this small process and not a
 benchmark that holds tables.
@@ -19,8 +19,9 @@ def main(figures: str, limit: str, *command: str) -> None:
     signal.setitimer(signal.ITIMER_REAL, 0)
     seconds = time.perf_counter() - started
     peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    cpu = usage.ru_utime + usage.ru_stime
     with open(figures, "w") as file:  # noqa: PTH123 - pathlib would make this process larger
-        print(os.waitstatus_to_exitcode(status), seconds, peak_bytes, file=file)
+        print(os.waitstatus_to_exitcode(status), seconds, peak_bytes, cpu, file=file)
 
 
 if __name__ == "__main__":

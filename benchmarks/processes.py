@@ -17,6 +17,7 @@ class Run(NamedTuple):
     seconds: float
     megabytes: float  # of its largest process, where it starts others
     was_killed: bool
+    cpu_seconds: float = 0.0
 
     @property
     def fault(self) -> str | None:
@@ -35,9 +36,10 @@ def run_python(*arguments: object, limit: float) -> Run:
         command = list(map(str, [*launcher, sys.executable, *arguments]))
         with output.open("wb") as out, errors.open("wb") as err:
             subprocess.run(command, stdin=subprocess.DEVNULL, stdout=out, stderr=err, check=True)
-        status, seconds, peak_bytes = map(float, figures.read_text().split())
+        status, seconds, peak_bytes, cpu = map(float, figures.read_text().split())
         texts = (path.read_text("utf-8", "replace") for path in (output, errors))
-        return Run(int(status), *texts, seconds, peak_bytes / 1e6, status < 0 and seconds >= limit)
+        was_killed = status < 0 and seconds >= limit
+        return Run(int(status), *texts, seconds, peak_bytes / 1e6, was_killed, cpu)
 
 
 def run_synth(*arguments: object, limit: float) -> Run:

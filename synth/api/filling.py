@@ -1,35 +1,59 @@
 """Writing a table with its blanks filled, and saying what went wrong."""
 
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
+from functools import partial
 
 from synth.api.results import Filled
-from synth.datasets.from_tables import earlier_marks, needed_picker, row_picker, status_column_of
+from synth.datasets.from_tables import (
+    Picker,
+    earlier_marks,
+    needed_picker,
+    picked_rows,
+    row_picker,
+    status_column_of,
+)
 from synth.language.types import Row
+from synth.learning.diagnosis.mix_ups import aside_warnings
 from synth.learning.learned import Learned
-from synth.learning.memo import remembering
+from synth.learning.outputs.applying import Applier
 from synth.learning.outputs.reviewing import Answers, TableReview, TableReviewer, row_verdict
+from synth.learning.parallel import streamed
 from synth.tables import FillReport, Table
 from synth.tables.filling import Marks, Predictions, Wanted
-from synth.wording import counted
+from synth.wording import counted, lines_text
 
 
 def apply_model(
-    table: Table, destination: str, outputs: Sequence[Learned], *, status: bool, why: bool
+    table: Table,
+    destination: str,
+    outputs: Sequence[Learned],
+    *,
+    status: bool,
+    why: bool,
+    jobs: int | None,
 ) -> Filled:
     """Fill the blanks only. With no status to write, no row is judged, which is quickest."""
     targets = [learned.target for learned in outputs]
     earlier = next(filter(None, (status_column_of(table, learned) for learned in outputs)), None)
     marks = earlier_marks(table, targets, earlier, status=status)
-    if status or marks:
-        return fill_and_review(table, destination, outputs, status=True, why=why, marks=marks)[0]
-    pick = needed_picker(table, outputs[0].columns, columns_read(outputs))
-    programs = [remembering(learned.hypothesis.predict_all) for learned in outputs]
-
-    def predict(_lines: Sequence[int], cells: Sequence[Row], _wanted: Wanted) -> Predictions:
-        rows = list(map(pick, cells))
-        return [program(rows) for program in programs], ()
-
-    return _filled(table.fill(destination, targets, predict))
+    if status := status or marks is not None:
+        pick = inputs_picker(table, outputs)
+        outputs = [learned.for_table(picked_rows(table, pick)) for learned in outputs]
+    else:
+        pick = needed_picker(table, outputs[0].columns, columns_read(outputs))
+    report = table.fill(
+        destination,
+        targets,
+        Applier(outputs, judges=status),
+        status=status,
+        why=why,
+        marks=marks,
+        pick=pick,
+        spread=partial(streamed, jobs=jobs, progress=lambda: table.progress),
+    )
+    filled = _filled(report)
+    filled.warnings.extend(aside_warnings(table.asides()))
+    return filled
 
 
 def fill_and_review(
@@ -46,12 +70,12 @@ def fill_and_review(
 ) -> tuple[Filled, TableReview]:
     """A person's `answers` stand in place of the program's, and have no status."""
     pick = inputs_picker(table, outputs)
-    reviewer = TableReviewer(outputs, lambda: (pick(c) for _, c in table.rows()), answers, not_data)
+    reviewer = TableReviewer(outputs, lambda: picked_rows(table, pick), answers, not_data)
     targets = reviewer.targets
     typed = [given.typed for given in answers] or [{}] * len(outputs)
 
     def predict(lines: Sequence[int], cells: Sequence[Row], wanted: Wanted) -> Predictions:
-        columns = reviewer.verdicts(lines, list(map(pick, cells)), wanted)
+        columns = reviewer.verdicts(lines, cells, wanted)
         values = [
             [v.output if v else given.get(line) for line, v in zip(lines, column, strict=True)]
             for given, column in zip(typed, columns, strict=True)
@@ -60,7 +84,14 @@ def fill_and_review(
         return values, [(v.reason, v.status) if v else ("", "") for v in worst]
 
     report = table.fill(
-        destination, targets, predict, status=status, why=why, marks=marks, retyped=retyped
+        destination,
+        targets,
+        predict,
+        status=status,
+        why=why,
+        marks=marks,
+        retyped=retyped,
+        pick=pick,
     )
     return _filled(report), reviewer.review()
 
@@ -69,7 +100,7 @@ def columns_read(outputs: Sequence[Learned]) -> list[str]:
     return [name for learned in outputs for name in learned.hypothesis.columns]
 
 
-def inputs_picker(table: Table, outputs: Sequence[Learned]) -> Callable[[Row], Row]:
+def inputs_picker(table: Table, outputs: Sequence[Learned]) -> Picker:
     return row_picker(table, outputs[0].columns, columns_read(outputs))
 
 
@@ -83,8 +114,11 @@ def _warnings(report: FillReport) -> Iterator[str]:
         yield f"the program failed on {rows}, left blank; the first is line {line}"
     if report.formulas:
         yield (
-            f"a spreadsheet would run {counted(report.formulas, 'filled cell')} as a formula; the "
+            f"a spreadsheet would run {counted(report.formulas, 'cell')} as a formula; the "
             f"first is on line {report.first_formula_line}. Write to .xlsx to keep them text"
         )
+    if report.covered:
+        lines = lines_text(set(report.covered))
+        yield f"a merged cell hides the output on {lines}, left blank; unmerge it and fill again"
     if report.status_column not in (None, "status"):
         yield f"the table has a column named status, so the new one is {report.status_column}"

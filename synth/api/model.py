@@ -12,7 +12,7 @@ from synth.api.grammar import Operators, functions_of
 from synth.api.lookups import lookup_tables
 from synth.api.results import Filled, Report
 from synth.api.table import File, Table, is_file, opened
-from synth.datasets.from_tables import model_dataset
+from synth.datasets.from_tables import model_dataset, picked_rows
 from synth.datasets.lookup_tables import assigned
 from synth.datasets.python_values import (
     from_cell,
@@ -23,6 +23,7 @@ from synth.datasets.python_values import (
     series_dtype,
     to_cell,
 )
+from synth.datasets.shown_columns import source_of, with_shown_cells
 from synth.errors import InputError
 from synth.language.types import Row
 from synth.learning.certification.certificate import Certificate
@@ -130,21 +131,46 @@ class Model:
         status: bool = False,
         why: bool = False,
         rename: Mapping[str, str] | None = None,
+        jobs: int | None = None,
     ) -> Filled:
         """Write the file with the targets added or their blanks filled, as `synth apply` does.
 
-        `rename` gives this file's name for any of the model's columns.
+        `rename` gives this file's name for any of the model's columns. Long work is spread over
+        `jobs` workers: by default one for each core, or those of `joblib.parallel_config`.
         """
         table = copy(opened(file, {}))
         table.rename(_checked_renames(rename or {}, (*self._outputs[0].columns, *self.targets)))
         path = os.fspath(destination)
-        filled = apply_model(table, path, self._runnable, status=status or why, why=why)
+        filled = apply_model(table, path, self._runnable, status=status or why, why=why, jobs=jobs)
         if self._table_columns:
             from synth.learning.lookups.absence import duplicate_keys
 
             clashes = (duplicate_keys(o.hypothesis, o.dsl.tables) for o in self._outputs)
             filled.warnings.extend(message for messages in clashes for message in messages)
         return filled
+
+    def fill_files(
+        self,
+        files: Sequence[str | os.PathLike[str]],
+        folder: str | os.PathLike[str],
+        *,
+        status: bool = False,
+        why: bool = False,
+        rename: Mapping[str, str] | None = None,
+        jobs: int | None = None,
+        **reading: Any,
+    ) -> dict[str, Filled]:
+        """`fill` files, or all the tables in folders, into `folder`. The result is by file.
+
+        Each worker takes whole files, so those of a cluster must share this machine's paths.
+        """
+        from synth.api.many_files import fill_files
+
+        def fill(file: os.PathLike[str], destination: os.PathLike[str]) -> Filled:
+            table = Table(file, **reading)
+            return self.fill(table, destination, status=status, why=why, rename=rename, jobs=1)
+
+        return dict(fill_files(fill, files, folder, jobs))
 
     def check(
         self,
@@ -230,12 +256,20 @@ class Model:
                 )
         return self._outputs
 
+    @cached_property
+    def _given_and_needed(self) -> tuple[Sequence[str], Sequence[str]]:
+        """The columns that a caller gives, and those of them that must be there."""
+        columns = self._outputs[0].columns
+        given = [name for name in columns if source_of(name, columns) == name]
+        return given, [source_of(name, columns) for name in columns_read(self._outputs)]
+
     def _inputs(self, item: Any) -> Inputs:
         first = self._outputs[0]
-        needed = columns_read(self._outputs)
-        values = input_values(item, first.columns, needed, reads_lists=self._reads_lists)
-        row = tuple(map(to_cell, values))
-        gaps = {name for name, v in zip(first.columns, values, strict=True) if is_missing(v)}
+        given, needed = self._given_and_needed
+        values = input_values(item, given, needed, reads_lists=self._reads_lists)
+        row = with_shown_cells(first.columns, tuple(map(to_cell, values)))
+        gaps = {name for name, v in zip(given, values, strict=True) if is_missing(v)}
+        gaps |= {n for n in first.columns[len(given) :] if source_of(n, given) in gaps}
         return [
             None if gaps.intersection(o.hypothesis.columns).difference(o.gappy_columns) else row
             for o in self._outputs
@@ -252,8 +286,8 @@ class Model:
         if not is_file(data):
             return map(self._inputs, python_rows(data))
         table = opened(data, reading)
-        pick = inputs_picker(table, self._outputs)
-        return ([pick(cells)] * len(self._outputs) for _, cells in table.rows())
+        rows = picked_rows(table, inputs_picker(table, self._outputs), with_asides=True)
+        return ([row] * len(self._outputs) for row in rows)
 
     def _verdicts(self, data: Any, reading: Mapping[str, Any]) -> list[Verdict]:
         columns = map(_judged, self._runnable, zip(*self._rows(data, reading), strict=True))

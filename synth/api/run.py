@@ -8,7 +8,7 @@ from itertools import chain
 from synth.errors import InputError, NoProgramError
 from synth.learning.certification.certificate import Certificate
 from synth.learning.diagnosis.cautions import cautions
-from synth.learning.diagnosis.mix_ups import likelier_target, unmeant_examples
+from synth.learning.diagnosis.mix_ups import aside_warnings, likelier_target, unmeant_examples
 from synth.learning.examples import KEPT_LABELLED, Dataset, Example
 from synth.learning.fills import Fills, Learn, rearranged, sort_fills
 from synth.learning.learned import Learned
@@ -133,7 +133,12 @@ class Run:
     def learned(self, result: Result, output_type: str = "str") -> Learned:
         """The model, with the warnings and the account of a filled table among its figures."""
         learned = Learned.of(result, output_type)
-        warnings = [*self._fill_warnings(result), *cautions(result), *unmeant_examples(result)]
+        warnings = [
+            *aside_warnings(self.table.asides()),
+            *self._fill_warnings(result),
+            *cautions(result),
+            *unmeant_examples(result),
+        ]
         warnings = list(map(self._about_target, warnings))
         for message in warnings:
             self._warn(message)

@@ -21,6 +21,7 @@ from synth.api.table import Table, opened
 from synth.arguments import exact_number
 from synth.datasets.from_tables import earlier_marks, table_datasets
 from synth.datasets.python_values import python_datasets
+from synth.datasets.shown_columns import with_shown_columns
 from synth.errors import InputError, NoProgramError, SynthError, SynthWarning
 from synth.language.grammar import DEFAULT_MAX_BITS, Limits
 from synth.learning import learner
@@ -102,6 +103,8 @@ class Session:
         self._file = opened(data, {}) if isinstance(data, Table) else None
         if self._file:
             self._tables = table_datasets(self._file, targets, ignore, empty, add=add)
+            if settings.sample is not Sample.RANDOM:
+                self._tables = with_shown_columns(self._file, self._tables)
             self._types = ["str"] * len(self._tables)
         else:
             self._tables, self._types = python_datasets(data, targets, ignore, empty, add=add)

@@ -9,7 +9,7 @@ from synth.errors import InputError
 
 
 class Table:
-    """A CSV, TSV, .xlsx or JSON Lines file, read as the command reads it. `-` is standard input.
+    """A CSV, workbook, JSON Lines or Parquet file, as the command reads it. `-` is standard input.
 
     The options settle what the file leaves open. The rows are streamed, and never held.
     """
@@ -39,6 +39,11 @@ class Table:
     def rows(self) -> Iterator[tuple[int, tuple[str, ...]]]:
         """Each row's line in the file, and its cells."""
         return self._file.rows()
+
+    @property
+    def progress(self) -> float:
+        """From 0 to 1: how far the latest pass over the file has come."""
+        return self._file.progress
 
     def __repr__(self) -> str:
         return f"synth.Table({self.name!r})"

@@ -1,10 +1,12 @@
 """`synth apply`."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 from synth.api import Table, load
+from synth.api.choices import cluster
 from synth.atomic import check_outputs
 from synth.cli import options as o
 from synth.cli.screen import progress, tell_of
@@ -13,8 +15,12 @@ from synth.errors import InputError
 
 def apply(
     model: o.ModelFile,
-    file: o.File,
-    output: Annotated[str, Option("--output", "-o", metavar="OUT", help="May be FILE.")] = "-",
+    files: Annotated[
+        list[str], Argument(metavar="FILE...", help="Tables, or folders of them; - is stdin.")
+    ],
+    output: Annotated[
+        str, Option("--output", "-o", metavar="OUT", help="May be FILE. For several, a folder.")
+    ] = "-",
     status: o.Status = False,
     why: o.Why = False,
     rename: Annotated[
@@ -23,6 +29,8 @@ def apply(
     ] = None,
     lookup: o.Lookups = None,
     operators: o.Operators = None,
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
     encoding: o.Encoding = None,
     delimiter: o.Delimiter = None,
     header: o.Header = None,
@@ -31,13 +39,26 @@ def apply(
     skip: o.Skip = None,
 ) -> None:
     """Write FILE with the model's columns added, or their blanks filled."""
-    read = {"the model": model, "the operators": operators, **o.lookup_files(lookup, file)}
-    check_outputs(file, {}, {"-o": output}, read)
+    if jobs is not None and jobs < 1:
+        raise InputError(f"--jobs must be 1 or more, not {jobs}")
     renames = dict(map(_old_and_new, rename or ()))
-    table = Table(file, encoding, delimiter, header, sheet, decimal, skip)
+    reading: dict[str, Any] = {"encoding": encoding, "delimiter": delimiter, "header": header}
+    reading |= {"sheet": sheet, "decimal": decimal, "skip": skip}
+    if len(files) > 1 or Path(files[0]).is_dir():
+        loaded = load(model, operators).with_lookup(lookup or [])
+        with cluster(scheduler), progress("Filling"):
+            each = loaded.fill_files(
+                files, output, status=status, why=why, rename=renames, jobs=jobs, **reading
+            )
+        for name, filled in each.items():
+            tell_of(filled._replace(warnings=[f"{name}: {text}" for text in filled.warnings]))
+        return
+    read = {"the model": model, "the operators": operators, **o.lookup_files(lookup, files[0])}
+    check_outputs(files[0], {}, {"-o": output}, read)
+    table = Table(files[0], **reading)
     loaded = load(model, operators).with_lookup(lookup or [], table)
-    with progress("Filling"):
-        filled = loaded.fill(table, output, status=status, why=why, rename=renames)
+    with cluster(scheduler), progress("Filling", 1, lambda: table.progress):
+        filled = loaded.fill(table, output, status=status, why=why, rename=renames, jobs=jobs)
     tell_of(filled)
 
 

@@ -65,8 +65,9 @@ def learn(
     read = {"the grammar": grammar, "the operators": operators, **o.lookup_files(lookup, file)}
     check_outputs(file, {"--save": save, "--suspects": suspects}, {"--fill": fill}, read)
     check_formats(fill, suspects)
+    table = Table(file, encoding, delimiter, header, sheet, decimal, skip)
     session = Session(
-        Table(file, encoding, delimiter, header, sheet, decimal, skip),
+        table,
         target=target,
         ignore=ignore,
         lookup=lookup,
@@ -116,10 +117,10 @@ def learn(
     if save:
         session.model.save(save)
     if fill:
-        with progress("Filling"):
+        with progress("Filling", 1, lambda: table.progress):
             filled = session.fill(fill, status=status, why=why)
         tell_of(filled)
-    with progress("Weighing doubt"):
+    with progress("Weighing doubt", 1, lambda: table.progress):
         report = session.report(top=top, explain=explain)
     print(json.dumps(report.summary) if as_json else report, file=screen)
 

@@ -9,7 +9,9 @@ from typer import Argument, Option
 from synth.api.choices import SrmWeights, file_and_sheet
 from synth.errors import InputError
 
-File = Annotated[str, Argument(metavar="FILE", help="CSV, TSV, .xlsx or JSON Lines; - is stdin.")]
+File = Annotated[
+    str, Argument(metavar="FILE", help="CSV, a workbook, JSON Lines or Parquet; - is stdin.")
+]
 ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A model saved by `learn --save`.")]
 
 Target = Annotated[

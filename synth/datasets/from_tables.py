@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from operator import itemgetter
+from itertools import chain
 
+from synth.datasets.shown_columns import shown_cell, shown_codes, source_of
 from synth.datasets.status_columns import (
     default_output,
     only_status,
@@ -14,11 +15,16 @@ from synth.datasets.status_columns import (
     unused_status,
 )
 from synth.errors import InputError
+from synth.language.columnar import Columnar
 from synth.language.types import Row
-from synth.learning.examples import Dataset, Marked, Record
+from synth.learning.examples import Dataset, Marked
 from synth.learning.learned import Learned
+from synth.learning.record_batches import BatchedRecords, RecordBatch
 from synth.tables import Table
+from synth.tables.batch import Batch
 from synth.tables.filling import Marks
+
+Picker = Callable[[Columnar], Columnar]  # from a table's cells to a model's inputs
 
 
 def table_datasets(
@@ -48,7 +54,7 @@ def _blank(table: Table, target: str, ignore: Sequence[str]) -> Dataset:
         raise InputError(f"{table.name} has no input column beside {target!r}")
     records, _ = _readers(table, _picker(inputs), None, None, ())
     columns = tuple(table.columns[i] for i in inputs)
-    return Dataset(table.name, columns, target, records, totals=table.totals())
+    return Dataset(table.name, columns, target, records, asides=table.asides)
 
 
 def table_dataset(
@@ -73,8 +79,9 @@ def table_dataset(
     status = table.columns[statuses[0]] if statuses else None
     target = table.columns[output]
     later = columns[-1] if named is None and inputs[-1] > output else None
-    totals = table.totals()
-    return Dataset(table.name, columns, target, records, marked, status, totals, passed_over=later)
+    return Dataset(
+        table.name, columns, target, records, marked, status, table.asides, passed_over=later
+    )
 
 
 def model_dataset(
@@ -120,53 +127,67 @@ def status_column_of(table: Table, learned: Learned) -> str | None:
 
 
 def _readers(
-    table: Table,
-    pick: Callable[[Row], Row],
-    output: int | None,
-    empty: str | None,
-    statuses: Sequence[int],
-) -> tuple[Callable[[], Iterator[Record]], Callable[[], Iterator[Marked]] | None]:
-    """A blank output is no label, nor is one with a status. `empty` is a label of no text."""
+    table: Table, pick: Picker, output: int | None, empty: str | None, statuses: Sequence[int]
+) -> tuple[BatchedRecords, Callable[[], Iterator[Marked]] | None]:
+    """A blank output is no label, nor is one with a status, or one that a merged cell covers.
 
-    def records() -> Iterator[Record]:
-        for line, cells in table.rows():
-            label = "" if output is None else cells[output]
-            if statuses and status_in(cells, statuses):
-                yield line, pick(cells), None
-            else:
-                yield line, pick(cells), "" if label == empty else label or None
+    `empty` is a label of no text.
+    """
+
+    def labelled(batch: Batch) -> RecordBatch:
+        lines, cells = batch.data()
+        if output is None:
+            return RecordBatch(lines, pick(cells), [None] * len(lines))
+        texts = cells.columns[output]
+        labels: Sequence[str | None] = texts
+        if empty is not None or not all(texts):
+            labels = ["" if text == empty else text or None for text in texts]
+        if (covered := batch.covered.get(output, ())) or statuses:
+            labels = [
+                None if line in covered or status_in(row, statuses) else label
+                for line, row, label in zip(lines, cells, labels, strict=True)
+            ]
+        return RecordBatch(lines, pick(cells), labels)
 
     def marked() -> Iterator[Marked]:
-        for line, cells in table.rows():
-            label = "" if output is None else cells[output]
-            if label and (status := status_in(cells, statuses)):
-                yield Marked(line, pick(cells), "" if label == empty else label, status)
+        for lines, cells in map(Batch.data, table.batches()):
+            for line, row, inputs in zip(lines, cells, pick(cells), strict=True):
+                label = "" if output is None else row[output]
+                if label and (status := status_in(row, statuses)):
+                    yield Marked(line, inputs, "" if label == empty else label, status)
 
-    return records, marked if statuses else None
-
-
-def row_picker(table: Table, columns: Sequence[str], needed: Sequence[str]) -> Callable[[Row], Row]:
-    """From the table's cells to a row of these columns. Only the `needed` ones must be there."""
-    positions = [table.index(name) if name in needed else table.find(name) for name in columns]
-    return _padded_picker(positions)
+    return BatchedRecords(lambda: map(labelled, table.batches())), marked if statuses else None
 
 
-def needed_picker(
-    table: Table, columns: Sequence[str], needed: Sequence[str]
-) -> Callable[[Row], Row]:
+def row_picker(table: Table, columns: Sequence[str], needed: Sequence[str]) -> Picker:
+    """From the table's cells to rows of these columns. Only the `needed` ones must be there."""
+    finders = [table.index if name in needed else table.find for name in columns]
+    sources = zip(finders, columns, strict=True)
+    return _showing(columns, [find(source_of(name, columns)) for find, name in sources])
+
+
+def needed_picker(table: Table, columns: Sequence[str], needed: Sequence[str]) -> Picker:
     """The same with the other cells left empty, so that more rows are equal."""
-    return _padded_picker([table.index(name) if name in needed else None for name in columns])
+    found = [table.index(source_of(name, columns)) if name in needed else None for name in columns]
+    return _showing(columns, found)
 
 
-def _padded_picker(positions: Sequence[int | None]) -> Callable[[Row], Row]:
-    if None not in positions:
-        return _picker([position or 0 for position in positions])
-    pick = _picker([-1 if position is None else position for position in positions])
-    return lambda cells: pick((*cells, ""))
+def picked_rows(table: Table, pick: Picker, *, with_asides: bool = False) -> Iterator[Row]:
+    batches = (batch.cells if with_asides else batch.data()[1] for batch in table.batches())
+    return chain.from_iterable(map(pick, batches))
 
 
-def _picker(positions: Sequence[int]) -> Callable[[Row], Row]:
-    first = positions[0]
-    if list(positions) == list(range(first, first + len(positions))) and first >= 0:
-        return itemgetter(slice(first, first + len(positions)))
-    return itemgetter(*positions) if len(positions) > 1 else lambda cells: (cells[first],)
+def _showing(columns: Sequence[str], positions: Sequence[int | None]) -> Picker:
+    codes = shown_codes(columns)
+
+    def pick(cells: Columnar) -> Columnar:
+        picked = list(cells.picked(positions).columns)
+        for n, code in codes.items():
+            picked[n] = [shown_cell(code, cell) for cell in picked[n]]
+        return Columnar(picked, len(cells))
+
+    return pick
+
+
+def _picker(positions: Sequence[int]) -> Picker:
+    return lambda cells: cells.picked(positions)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import compress, repeat
+from operator import is_, itemgetter
 from typing import Any, overload
 
 from synth.language.types import Row
@@ -23,7 +24,7 @@ class Columnar(Sequence[Row]):
         if all(flags):
             return self
         columns = [list(compress(column, flags)) for column in self.columns]
-        return Columnar(columns, sum(map(bool, flags)))
+        return Columnar(columns, len(columns[0]) if columns else sum(map(bool, flags)))
 
     def picked(self, positions: Sequence[int | None]) -> "Columnar":
         """These columns, with an empty one for each None."""
@@ -50,4 +51,9 @@ class Columnar(Sequence[Row]):
 def column_of(rows: Sequence[Row], position: int) -> Sequence[Any]:
     if isinstance(rows, Columnar):
         return rows.columns[position]
-    return [row[position] for row in rows]
+    return list(map(itemgetter(position), rows))
+
+
+def has_none(values: Sequence[object]) -> bool:
+    """Several times quicker than `None in values`, which compares each for equality."""
+    return not all(values) and any(map(is_, values, repeat(None)))

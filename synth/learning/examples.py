@@ -4,13 +4,16 @@ import heapq
 import random
 import re
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import compress, groupby, repeat, starmap
+from operator import is_, not_
 from typing import NamedTuple
 
 from synth.errors import InputError
 from synth.language.types import Row
+from synth.learning.record_batches import Checksum, RecordBatch, batches_of
+from synth.learning.record_batches import Record as Record
 from synth.learning.settings import Sample
 from synth.search.shapes import row_shape
 
@@ -26,9 +29,6 @@ class Example(NamedTuple):
     line: int
     row: Row
     label: str
-
-
-Record = tuple[int, Row, str | None]  # a line, its inputs, and its label unless that is blank
 
 
 class Marked(NamedTuple):
@@ -48,7 +48,7 @@ class Dataset:
     records: Callable[[], Iterator[Record]]
     marked: Callable[[], Iterator[Marked]] | None = None  # in a filled table; `records` omits them
     status_column: str | None = None  # where those cells have their statuses
-    totals: frozenset[int] = frozenset()  # the lines that the file itself shows to be totals
+    asides: Callable[[], Mapping[int, str]] = dict  # the lines read that are no data, and why
     is_one_of_several: bool = False  # outputs, which share one status
     passed_over: str | None = None  # the last column, where a filled one became the target instead
 
@@ -101,51 +101,66 @@ def salted_random(seed: int, purpose: str) -> random.Random:
 def survey(dataset: Dataset, seed: int) -> Survey:
     """Each row draws a random key. Sorting by key is the shuffle, and the largest keys are kept."""
     draw = salted_random(seed, "survey").random
-    labelled: list[tuple[float, Record]] = []
-    blank: list[tuple[float, Record]] = []
-    counts = [0, 0]
+    labelled, blank = _Reservoir(KEPT_LABELLED), _Reservoir(KEPT_UNLABELLED)
     gappy: set[int] = set()
-    runs, checksum, was_blank = 0, 0, None
+    runs, checksum, was_blank = 0, Checksum(), None
     footer: deque[Record] = deque(maxlen=FOOTER_ROWS)
-    for record in dataset.records():
-        footer.append(record)
-        is_blank = record[2] is None
-        counts[is_blank] += 1
-        if is_blank is not was_blank:
-            runs, was_blank = runs + 1, is_blank
-        if not is_blank:
-            checksum = hash((checksum, record))
-            if "" in record[1]:
-                gappy.update(i for i, cell in enumerate(record[1]) if not cell)
-        heap, room = (blank, KEPT_UNLABELLED) if is_blank else (labelled, KEPT_LABELLED)
-        key = draw()
-        if len(heap) < room:
-            heapq.heappush(heap, (key, record))
-        elif key > heap[0][0]:
-            heapq.heapreplace(heap, (key, record))
+    for batch in batches_of(dataset.records):
+        places, examples = range(len(batch.lines)), batch.labelled()
+        keys = list(starmap(draw, repeat((), len(places))))
+        are_blank = list(map(is_, batch.labels, repeat(None)))
+        blank.offer(batch, keys, list(compress(places, are_blank)))
+        labelled.offer(batch, keys, list(compress(places, map(not_, are_blank))))
+        for is_blank, _ in groupby(are_blank):
+            runs, was_blank = runs + (is_blank is not was_blank), is_blank
+        checksum.add(examples)
+        gappy.update(n for n, cells in enumerate(examples.rows.columns) if not all(cells))
+        footer.extend(map(batch.record, places[-FOOTER_ROWS:]))
     return Survey(
-        labelled=counts[False],
-        blank=counts[True],
-        shuffled=[Example(line, row, y or "") for _, (line, row, y) in sorted(labelled)[::-1]],
-        unlabelled=[row for _, (_, row, _) in sorted(blank)[::-1]],
+        labelled=labelled.offered,
+        blank=blank.offered,
+        shuffled=[Example(line, row, label or "") for line, row, label in labelled.kept()],
+        unlabelled=[row for _, row, _ in blank.kept()],
         runs=runs,
         gappy=frozenset(gappy),
-        checksum=checksum,
-        not_data=dataset.totals | {n for n, row, _ in footer if any(map(_TOTAL.fullmatch, row))},
+        checksum=checksum.value,
+        not_data=frozenset(n for n, row, _ in footer if any(map(_TOTAL.fullmatch, row))),
     )
 
 
-def surveyed_rows(dataset: Dataset, table: Survey) -> Iterator[Record]:
+class _Reservoir:
+    """The records with the largest keys."""
+
+    def __init__(self, room: int) -> None:
+        self._room, self.offered = room, 0
+        self._heap: list[tuple[float, Record]] = []
+
+    def offer(self, batch: RecordBatch, keys: Sequence[float], places: Sequence[int]) -> None:
+        heap = self._heap
+        least = heap[0][0] if len(heap) == self._room else -1
+        for n in [n for n in places if keys[n] > least]:
+            push = heapq.heappush if len(heap) < self._room else heapq.heappushpop
+            push(heap, (keys[n], batch.record(n)))
+        self.offered += len(places)
+
+    def kept(self) -> list[Record]:
+        return [record for _, record in sorted(self._heap, reverse=True)]
+
+
+def surveyed_batches(dataset: Dataset, table: Survey) -> Iterator[RecordBatch]:
     """The labelled rows once more, without any appended since. Raises if they have changed."""
     if table.labelled == len(table.shuffled):  # all in memory: spare the second reading
-        yield from sorted(table.shuffled)
+        yield from batches_of(lambda: iter(sorted(table.shuffled)))
         return
-    checksum = 0
-    labelled = (record for record in dataset.records() if record[2] is not None)
-    for record in islice(labelled, table.labelled):
-        checksum = hash((checksum, record))
-        yield record
-    if checksum != table.checksum:
+    checksum, left = Checksum(), table.labelled
+    for batch in batches_of(dataset.records):
+        examples = batch.labelled()
+        examples = examples if len(examples.lines) <= left else examples.first(left)
+        checksum.add(examples)
+        yield examples
+        if not (left := left - len(examples.lines)):
+            break
+    if checksum.value != table.checksum:
         raise InputError(f"{dataset.name} changed while it was being learned from: use a copy")
 
 

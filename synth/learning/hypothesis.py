@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
+from types import NoneType
 
 from synth.language.codes import index_bits
-from synth.language.notation import USUAL_LABELS, BoolNotation, Notation
+from synth.language.notation import USUAL_LABELS, BoolNotation, Notation, write_text
 from synth.language.printer import Printer
 from synth.language.program import Program
 from synth.language.types import Row, Type, read_number
 from synth.learning.examples import Example
-from synth.operators.columnwise import applied_to_columns, columnwise
+from synth.operators.columnwise import columnwise, over_columns
 from synth.operators.semantics import Semantics
 
 
@@ -71,7 +72,15 @@ class Hypothesis:
         """The same as `predict` on each row, and quicker for hundreds of them."""
         values, write = columnwise(self.semantics, self.program), self.notation.writer
         settings = self.notation.settings
-        return applied_to_columns(lambda value: write(value, *settings), [values], strict=True)
+        written = over_columns(lambda value: write(value, *settings), strict=True)
+
+        def predict_all(rows: Sequence[Row]) -> list[str | None]:
+            found = values(rows)
+            if write is write_text and set(map(type, found)) <= {str, NoneType}:
+                return list(found)
+            return list(written([found]))
+
+        return predict_all
 
     def naming_bits(self, classes: frozenset[str]) -> int:
         """The bits that it spends on spelling out each of these classes once.

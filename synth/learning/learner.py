@@ -19,10 +19,11 @@ from synth.learning.examples import (
     Survey,
     contradictions,
     survey,
-    surveyed_rows,
+    surveyed_batches,
 )
 from synth.learning.hypothesis import Hypothesis
 from synth.learning.labels import compresses
+from synth.learning.record_batches import BatchedRecords
 from synth.learning.result import MISSES_KEPT, Miss, Result
 from synth.learning.scoring import find_misses
 from synth.learning.selectors.dispatch import select
@@ -163,7 +164,7 @@ def _count_misses(
     dataset: Dataset, table: Survey, hypothesis: Hypothesis, tolerance: Decimal | None
 ) -> tuple[int, list[Miss], Cause | None]:
     """Counted afresh on every row, from the written cells: the certificate trusts no search."""
-    surveyed = replace(dataset, records=lambda: surveyed_rows(dataset, table))
+    surveyed = replace(dataset, records=BatchedRecords(lambda: surveyed_batches(dataset, table)))
     misses, first = MissSample(), []
     for miss, row in find_misses(surveyed, hypothesis, tolerance):
         misses.add(Case(miss.line, row, miss.expected))

@@ -1,12 +1,15 @@
 """Real columns repeat themselves, so answers are kept, in bounded memory."""
 
 from collections.abc import Callable, Sequence
+from itertools import filterfalse
 from typing import TypeVar
 
 from synth.language.types import Row
 
 MOST_ROWS = 1 << 14
 LONGEST_ROW = 400  # characters
+SELDOM, FEWEST_JUDGED = 0.8, 100  # a batch with such a share and number of new rows seldom repeats
+REST = 30  # batches that are then not looked up
 
 Answer = TypeVar("Answer")
 
@@ -14,12 +17,19 @@ Answer = TypeVar("Answer")
 def remembering(
     compute: Callable[[Sequence[Row]], list[Answer]],
 ) -> Callable[[Sequence[Row]], list[Answer]]:
-    """The first rows are kept. A column that seldom repeats then costs a few lookups a row."""
+    """The first rows are kept. Where that turns out not to pay, it is tried only now and then."""
     known: dict[Row, Answer] = {}
+    resting = 0
 
     def answers(rows: Sequence[Row]) -> list[Answer]:
-        fresh = [row for row in dict.fromkeys(rows) if row not in known]
+        nonlocal resting
+        if resting:
+            resting -= 1
+            return compute(rows)
+        fresh = list(filterfalse(known.__contains__, dict.fromkeys(rows)))
         computed = compute(fresh)
+        if len(known) == MOST_ROWS and len(fresh) > SELDOM * len(rows) > FEWEST_JUDGED:
+            resting = REST
         for row, answer in zip(fresh[: MOST_ROWS - len(known)], computed, strict=False):
             if sum(map(len, row)) <= LONGEST_ROW:
                 known[row] = answer

@@ -1,8 +1,12 @@
 """Spreading shards of work through joblib: over this machine's cores, or over a Dask cluster."""
 
+import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
+from itertools import chain, islice, starmap
 from typing import Any, TypeVar
 
 from synth.errors import InputError
@@ -10,6 +14,12 @@ from synth.errors import InputError
 Shard = TypeVar("Shard")
 Answer = TypeVar("Answer")
 CONNECT_SECONDS = 5
+TRIAL_SECONDS, LONG_SECONDS = 0.2, 3.0  # of work done here, and then still to do, to start workers
+TASK_SECONDS, MOST_IN_TASK, TASKS_EACH = (
+    0.2,
+    16,
+    2,
+)  # batches in a task; a worker's tasks in a round
 
 
 def is_configured() -> bool:
@@ -36,6 +46,64 @@ def spread(
     parallel = Parallel(n_jobs=workers, return_as="generator", batch_size=1)
     answers: Iterator[Answer] = parallel(delayed(work)(shard) for shard in shards)
     return answers
+
+
+def streamed(
+    work: Callable[..., Answer],
+    arguments: Iterable[Sequence[Any]],
+    *,
+    jobs: int | None,
+    progress: Callable[[], float],
+) -> Iterator[Answer]:
+    """`starmap`, in bounded memory. It turns to workers once the rest promises to be long.
+
+    `progress` is the share of the arguments that has been read.
+    """
+    remaining, spent, done = iter(arguments), 0.0, 0
+    may_spread = (jobs or os.cpu_count() or 1) > 1
+    for some in remaining:
+        started = time.thread_time()
+        answer = work(*some)
+        spent, done = spent + time.thread_time() - started, done + 1
+        yield answer
+        is_long = spent > TRIAL_SECONDS and spent * (1 - progress()) > LONG_SECONDS * progress()
+        if is_configured() or (is_long and may_spread):
+            break
+    else:
+        return
+    size = min(max(round(TASK_SECONDS * done / max(spent, 1e-6)), 1), MOST_IN_TASK)
+    yield from _in_workers(work, iter(lambda: list(islice(remaining, size)), []), jobs)
+
+
+def _in_workers(
+    work: Callable[..., Answer], tasks: Iterator[list[Sequence[Any]]], jobs: int | None
+) -> Iterator[Answer]:
+    """A round of tasks at a time: left alone, joblib would run ahead of a slow reader."""
+    import cloudpickle
+    from joblib import Parallel, delayed, effective_n_jobs
+
+    workers = -1 if is_configured() else jobs or -1
+    packed, size = cloudpickle.dumps(work), TASKS_EACH * effective_n_jobs(workers)
+    answers: list[list[Answer]] = []
+    with Parallel(workers, return_as="generator", batch_size=1, pre_dispatch="all") as parallel:
+        waiting = list(islice(tasks, size))
+        while waiting:
+            running = parallel(delayed(_run)(packed, task) for task in waiting)
+            yield from chain.from_iterable(answers)  # writing and reading overlap the work
+            waiting = list(islice(tasks, size))
+            answers = list(running)
+    yield from chain.from_iterable(answers)
+
+
+def _run(packed: bytes, task: list[Sequence[Any]]) -> list[Any]:
+    return list(starmap(_unpacked(packed), task))
+
+
+@lru_cache(maxsize=1)  # so that a worker compiles the program once
+def _unpacked(packed: bytes) -> Any:
+    import pickle
+
+    return pickle.loads(packed)
 
 
 @contextmanager

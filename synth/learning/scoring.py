@@ -3,33 +3,33 @@
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, compress, count
+from operator import ne
 
 from synth.language.types import Row
-from synth.learning.examples import Dataset, Record
+from synth.learning.examples import Dataset
 from synth.learning.hypothesis import Hypothesis, agrees
 from synth.learning.parallel import spread
+from synth.learning.record_batches import RecordBatch, batches_of
 from synth.learning.result import Miss
-
-SHARD_ROWS = 5000
 
 
 def find_misses(
     dataset: Dataset, hypothesis: Hypothesis, tolerance: Decimal | None
 ) -> Iterator[tuple[Miss, Row]]:
     """In the table's order. Sending a row to a local worker costs more than scoring it here."""
-    labelled = (record for record in dataset.records() if record[2] is not None)
-    shards = iter(lambda: list(islice(labelled, SHARD_ROWS)), [])
+    shards = map(RecordBatch.labelled, batches_of(dataset.records))
     work = partial(_misses_in_shard, hypothesis, tolerance)
     return chain.from_iterable(spread(work, shards, jobs=None, is_long=False))
 
 
 def _misses_in_shard(
-    hypothesis: Hypothesis, tolerance: Decimal | None, shard: list[Record]
+    hypothesis: Hypothesis, tolerance: Decimal | None, shard: RecordBatch
 ) -> list[tuple[Miss, Row]]:
-    outputs = hypothesis.predict_all([row for _, row, _ in shard])
+    lines, rows, labels = shard
+    outputs = hypothesis.predict_all(rows)
     return [
-        (Miss(line, label, output), row)
-        for (line, row, label), output in zip(shard, outputs, strict=True)
-        if label is not None and not agrees(output, label, tolerance)
+        (Miss(lines[n], labels[n] or "", outputs[n]), rows[n])
+        for n in compress(count(), map(ne, outputs, labels))
+        if not agrees(outputs[n], labels[n] or "", tolerance)
     ]

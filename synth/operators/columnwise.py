@@ -1,13 +1,23 @@
 """A program on many rows at once, an operator at a time. It spares a call for each node and row."""
 
+import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from operator import add
 
+from synth.language.columnar import column_of, has_none
 from synth.language.program import Program
-from synth.language.types import Row, Value
+from synth.language.types import READERS, Row, Type, Value
 from synth.operators.guard import AbandonedError
-from synth.operators.semantics import Evaluator, Fixed, Semantics
+from synth.operators.semantics import SURPRISES, Evaluator, Fixed, Semantics
+from synth.operators.text.column_forms import COLUMN_FORMS
+from synth.operators.text.rewriting import concat
 
-Columnwise = Callable[[Sequence[Row]], list[Value]]
+REMEMBERED_CELLS = 1 << 15  # of a column, with the numbers that they read as
+
+Columnwise = Callable[[Sequence[Row]], Sequence[Value]]
+OverColumns = Callable[[Sequence[Sequence[Value]]], tuple[Value, ...]]
 
 
 def columnwise(semantics: Semantics, program: Program) -> Columnwise:
@@ -15,27 +25,51 @@ def columnwise(semantics: Semantics, program: Program) -> Columnwise:
     whole = semantics.compile(program)
     if isinstance(whole, Fixed) or operator.lambdas or not program.children:
         return _row_by_row(whole)
-    arguments = [
-        _row_by_row(semantics.argument(production, position, child))
-        if production.slots[position] in semantics.grammar.terminals
-        else columnwise(semantics, child)
-        for position, child in enumerate(program.children)
-    ]
+    arguments = [_argument(semantics, program, n) for n in range(len(program.children))]
     if operator.is_identity:
         return arguments[0]
-    return applied_to_columns(semantics.meaning(production), arguments, operator.strict)
+    general = over_columns(semantics.meaning(production), operator.strict)
+    if operator.meaning is concat:
+        return lambda rows: _joined([argument(rows) for argument in arguments], general)
+    others = [semantics.argument(production, *child) for child in enumerate(program.children)][1:]
+    fixed = [other.value for other in others if isinstance(other, Fixed)]
+    form = COLUMN_FORMS.get(operator.meaning)
+    if form is None or len(fixed) < len(others) or has_none(fixed):
+        return lambda rows: general([argument(rows) for argument in arguments])
+
+    def by_form(rows: Sequence[Row]) -> Sequence[Value]:
+        texts = arguments[0](rows)
+        with suppress(*SURPRISES, re.error):  # some row failed, or holds no text
+            if (found := form(texts, *fixed)) is not None:
+                return found
+        return general([texts, *(argument(rows) for argument in arguments[1:])])
+
+    return by_form
 
 
-def applied_to_columns(
-    meaning: Callable[..., Value], arguments: Sequence[Columnwise], strict: bool
-) -> Columnwise:
-    apply = over_columns(meaning, strict)
-    return lambda rows: list(apply([argument(rows) for argument in arguments]))
+def _argument(semantics: Semantics, program: Program, position: int) -> Columnwise:
+    production, child = program.production, program.children[position]
+    terminal = semantics.grammar.terminals.get(production.slots[position])
+    if terminal is None:
+        return columnwise(semantics, child)
+    if not terminal.is_column:
+        return _row_by_row(semantics.argument(production, position, child))
+    index = semantics.grammar.columns.names.index(child)
+    kind = semantics.column_type(production, position)
+    if kind is Type.TEXT:
+        return lambda rows: column_of(rows, index)
+    read = lru_cache(REMEMBERED_CELLS)(READERS[kind])
+    return lambda rows: list(map(read, column_of(rows, index)))
 
 
-def over_columns(
-    meaning: Callable[..., Value], strict: bool
-) -> Callable[[Sequence[Sequence[Value]]], tuple[Value, ...]]:
+def _joined(columns: list[Sequence[Value]], general: OverColumns) -> Sequence[Value]:
+    try:
+        return list(map(add, *columns))
+    except TypeError:
+        return general(columns)
+
+
+def over_columns(meaning: Callable[..., Value], strict: bool) -> OverColumns:
     """A meaning applied on each row of its arguments' columns, failing as `Semantics` has it."""
 
     def on_one_row(*arguments: Value) -> Value:
@@ -54,7 +88,7 @@ def over_columns(
 
     def on_every_row(columns: Sequence[Sequence[Value]]) -> tuple[Value, ...]:
         for column in columns if strict else ():
-            if None in column:
+            if has_none(column):
                 return row_by_row(columns)
         try:
             return tuple(map(meaning, *columns))

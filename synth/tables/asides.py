@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from synth.language.types import MISSING, NUMBER
+from synth.language.types import MISSING, NUMBER, read_number
 from synth.tables.batch import Batch, Row
 
 TOTALS, UNITS, FOOTER = "a row of totals", "a row of units", "a footer"
@@ -22,6 +22,7 @@ _TOTAL = re.compile(
     r"\s*(\(.*\))?:?\s*",
     re.IGNORECASE,
 )
+_MENTIONS_TOTAL = re.compile(r"\b(sub)?totals?\b|\ball\b", re.IGNORECASE)
 _FOOTER = re.compile(r"\s*(```|\(\d+ rows?( affected)?\))\s*")  # as a chat or a database ends
 _UNIT = re.compile(r"\s*([(\[].*[)\]]|[^\d\s]{1,8}[23]?)\s*")
 _NO_UNIT = re.compile(r"\s*(-|[(\[].*[)\]])?\s*")
@@ -66,7 +67,7 @@ def _mark_footer(batches: Iterable[Batch]) -> None:
     for batch, line, row in rows[1:][-FOOTER_ROWS:]:
         if _FOOTER.fullmatch("".join(row)):
             batch.asides[line] = FOOTER
-        elif _is_total(row, body):
+        elif _is_total(row, body) or _sums_up(row, [other for _, n, other in rows if n < line]):
             batch.asides[line] = TOTALS
 
 
@@ -79,3 +80,14 @@ def _is_total(row: Row, body: list[Row]) -> bool:
     others = [cell for cell in row[:at] + row[at + 1 :] if cell.strip()]
     are_figures = all(re.search(r"\d", cell) and not _WORD.search(cell) for cell in others)
     return are_figures and all(other[at] != row[at] for other in body)
+
+
+def _sums_up(row: Row, above: list[Row]) -> bool:
+    """A label such as "Total for May", beside the sum of the three or more numbers above it."""
+    if not any(map(_MENTIONS_TOTAL.search, row)):
+        return False
+    for cell, column in zip(row, zip(*above, strict=True), strict=True):
+        numbers = list(filter(None, map(read_number, column)))
+        if len(numbers) > 2 and sum(numbers) == read_number(cell):
+            return True
+    return False

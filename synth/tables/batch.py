@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import compress
 from typing import Any
 
-from synth.language.columnar import Columnar
+from synth.language.columnar import Columnar, has_none
 
 Row = tuple[str, ...]
 Edits = dict[int, list[Any]]
@@ -36,7 +36,7 @@ class Batch:
         for position, texts in sorted(edits.items()):
             if position == len(columns):
                 columns.append([""] * len(texts))
-            if None in texts:
+            if has_none(texts):
                 pairs = zip(texts, columns[position], strict=True)
                 texts = [old if new is None else new for new, old in pairs]
             columns[position] = texts

@@ -8,7 +8,7 @@ from itertools import compress, starmap
 from operator import not_
 from typing import NamedTuple
 
-from synth.language.columnar import Columnar
+from synth.language.columnar import Columnar, has_none
 from synth.tables.asides import AnyBatch
 from synth.tables.batch import Batch, Edits, Row
 
@@ -62,6 +62,7 @@ class Filler:
     report: FillReport
     marks: Marks | None = None
     retyped: Sequence[Container[int]] = ()  # for each target, lines to fill though not blank
+    pick: Callable[[Columnar], Columnar] = Columnar.of
     spread: Spread = starmap
 
     def edited(self, batches: Iterable[AnyBatch]) -> Iterator[tuple[AnyBatch, Edits]]:
@@ -71,10 +72,11 @@ class Filler:
         def question(batch: AnyBatch) -> Question:
             wanted = [self._wanted(batch, target) for target in range(len(self.targets))]
             is_open = wanted[0] if len(wanted) == 1 else list(map(any, zip(*wanted, strict=True)))
-            asked: Question = batch.lines, batch.cells, wanted
+            cells = self.pick(batch.cells)
+            asked: Question = batch.lines, cells, wanted
             if not all(is_open):
                 flags = [list(compress(own, is_open)) for own in wanted]
-                asked = list(compress(batch.lines, is_open)), batch.cells.where(is_open), flags
+                asked = list(compress(batch.lines, is_open)), cells.where(is_open), flags
             waiting.append((batch, wanted, is_open, asked))
             return asked
 
@@ -86,7 +88,7 @@ class Filler:
                 self.targets, outputs, asked, wanted, strict=True
             ):
                 texts = values if all(own) else list(compress(values, own))
-                texts = [text or "" for text in texts] if None in texts else texts
+                texts = [text or "" for text in texts] if has_none(texts) else texts
                 edits[position] = _placed(texts, flags)
             for part, position in enumerate(self.notes, start=-len(self.notes)):
                 edits[position] = _placed([note[part] for note in notes], is_open)
@@ -150,7 +152,7 @@ class Filler:
     ) -> None:
         failed: set[int] = set()
         for values, flags in zip(outputs, wanted, strict=True):
-            if None in values:
+            if has_none(values):
                 cells = compress(zip(lines, values, strict=True), flags)
                 failed.update(line for line, text in cells if text is None)
         report = self.report

@@ -1,12 +1,13 @@
 """What every table offers, whatever its format."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, count, starmap
 from pathlib import Path
 from types import MappingProxyType
 
 from synth.errors import InputError
+from synth.language.columnar import Columnar
 from synth.tables.asides import AnyBatch, with_asides
 from synth.tables.batch import Batch, Row
 from synth.tables.filling import Filler, FillReport, Marks, Predict, Spread
@@ -24,9 +25,8 @@ class Table(ABC):
     name: str
     columns: tuple[str, ...]
     format: Format
-    asides: Mapping[int, str] = MappingProxyType({})
-    """The lines read so far that are no data, each with what it is."""
     _source: Source
+    _asides: Mapping[int, str] = MappingProxyType({})
     _new_names: Mapping[str, str] = MappingProxyType({})
 
     def batches(self) -> Iterator[Batch]:
@@ -46,8 +46,9 @@ class Table(ABC):
         """By position, the formats that show a column's numbers as more, such as 15% for 0.15."""
         return {}
 
-    def totals(self) -> frozenset[int]:
-        return frozenset()
+    def asides(self) -> Mapping[int, str]:
+        """The lines read so far that are no data, each with what it is."""
+        return self._asides
 
     def rename(self, new_names: Mapping[str, str]) -> None:
         """From now on, asking for a column by one of these keys means its value."""
@@ -89,6 +90,7 @@ class Table(ABC):
         why: bool = False,
         marks: Marks | None = None,
         retyped: Sequence[Container[int]] = (),
+        pick: Callable[[Columnar], Columnar] = Columnar.of,
         spread: Spread = starmap,
     ) -> FillReport:
         """Write the table to `destination`, with the empty cells of `targets` predicted.
@@ -97,7 +99,7 @@ class Table(ABC):
         `status`, each filled row's status goes in a new column; with `marks`, in the old one.
         With `why`, its reason goes just before that. `retyped` has each target's further lines.
         Everything else stays as it is, unless the destination's extension names another format.
-        `spread` may predict several batches at once.
+        `pick` gives `predict` its cells, and `spread` may run it on several batches at once.
         After filling a file in place, open it again to read it.
         """
         found, width = list(map(self.find, targets)), len(self.columns)
@@ -117,7 +119,17 @@ class Table(ABC):
         noted = tuple(place for place in places if place is not None)
         is_delimited = written in ("csv", "tsv")
         filler = Filler(
-            width, added, positions, noted, predict, is_delimited, report, marks, retyped, spread
+            width,
+            added,
+            positions,
+            noted,
+            predict,
+            is_delimited,
+            report,
+            marks,
+            retyped,
+            pick,
+            spread,
         )
         if written == self.format:
             self._rewrite(destination, filler)
@@ -137,7 +149,7 @@ class Table(ABC):
             return batch
 
         for batch in with_asides(map(narrowed, batches)):
-            self.asides = {**self.asides, **batch.asides} if batch.asides else self.asides
+            self._asides = {**self._asides, **batch.asides} if batch.asides else self._asides
             yield batch
 
     def _rewrite(self, destination: str | Path, filler: Filler) -> None:

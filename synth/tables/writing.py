@@ -12,7 +12,7 @@ from synth.tables.source import atomic_text
 
 Format = Literal["csv", "tsv", "xlsx", "jsonl", "parquet"]
 
-_FORMATS: dict[str, Format] = {
+FORMATS: dict[str, Format] = {
     ".csv": "csv",
     ".tsv": "tsv",
     ".tab": "tsv",
@@ -35,7 +35,7 @@ def format_of(path: str | Path) -> Format | None:
         raise InputError(f"cannot write {path}: {suffix} files are only read; use .xlsx or .csv")
     if suffix in _UNSUPPORTED:
         raise InputError(f"{path}: {suffix} files are not supported; use .csv, .xlsx or .jsonl")
-    return _FORMATS.get(suffix)
+    return FORMATS.get(suffix)
 
 
 def check_formats(*destinations: str | None) -> None:

@@ -27,3 +27,12 @@ def test_a_long_row_is_not_kept():
     longest = ("x" * memo.LONGEST_ROW,)
     assert len(computed_rows([longest] * 2)) == 1
     assert len(computed_rows([(*longest, "x")] * 2)) == 2
+
+
+def test_rows_that_seldom_repeat_are_not_looked_up(monkeypatch):
+    monkeypatch.setattr(memo, "MOST_ROWS", 200)
+    computed = []
+    answers = memo.remembering(lambda fresh: list(map(computed.append, fresh)))
+    for start in (0, 200, 0):
+        answers([(str(n),) for n in range(start, start + 200)])
+    assert len(computed) == 600

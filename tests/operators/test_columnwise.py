@@ -1,9 +1,12 @@
 import random
+from itertools import product
 
 import pytest
 from export_cases import AWKWARD_ROWS, hypotheses_using_each_operator
 
 from synth.language.library import built_in_grammars
+from synth.operators.semantics import attempt
+from synth.operators.text.column_forms import COLUMN_FORMS
 
 
 @pytest.mark.parametrize("grammar", built_in_grammars())
@@ -11,3 +14,29 @@ def test_many_rows_at_once_give_what_each_gives_alone(grammar):
     for hypothesis in hypotheses_using_each_operator(grammar, random.Random(2), each=1):
         for rows in (AWKWARD_ROWS, AWKWARD_ROWS[:1], []):
             assert hypothesis.predict_all(rows) == list(map(hypothesis.predict, rows))
+
+
+PATTERNS = [
+    " ",
+    r"\-",
+    ",\\ ",
+    r"\S+",
+    r"[\p{Lu}\p{Ll}]+",
+    r"[\p{Nd}]+",
+    "[^a]+",
+    "[?x]+",
+    "(a)",
+    "x*",
+]
+
+
+@pytest.mark.parametrize("meaning", COLUMN_FORMS, ids=lambda meaning: meaning.__name__)
+def test_a_column_form_gives_what_its_meaning_does(meaning):
+    r = random.Random(5)
+    options = {str: PATTERNS, int: range(-3, 3)}
+    _, *kinds, _ = meaning.__annotations__.values()
+    for fixed in product(*map(options.get, kinds)):
+        for alphabet in ("aB1x -,?", "aB1 -,é٣\t\x1c\u00a0", "a -\n"):
+            texts = ["".join(r.choices(alphabet, k=r.randint(0, 7))) for _ in range(12)]
+            expected = [attempt(meaning, text, *fixed) for text in texts]
+            assert COLUMN_FORMS[meaning](texts, *fixed) in (expected, None)

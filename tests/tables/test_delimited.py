@@ -11,6 +11,7 @@ from support import each
 
 from synth.errors import InputError
 from synth.tables import FillReport, ReadOptions, open_table, write_table
+from synth.tables.delimited import dialect
 
 CLEAN = [("name", "fee"), ("Zoë Adler", "1234.5"), ("Li", "7")]
 
@@ -254,3 +255,74 @@ def test_several_columns_are_filled_where_each_is_blank(table, capfd):
     assert capfd.readouterr().out == (
         "one,a,two,three,status\nk,x,k,x3,sure\ny1,y,k,y3,sure\nz1,z,z2,z3,sure\n"
     )
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "name,fee,out\nZoë,12.5,k\nLi,7\nBo,3\nAl,8\n",
+        "name;fee;out\nZoë;12,5;k\nLi;7\nBo;3\nAl;8\n",
+        "name,fee,out\nZoë,12.5,k,\nLi,7,,,\nBo,3,\nAl,8,\n",
+        "name,fee,out\nZoë,１２．５,k\nLi,7,\nBo,3,\nAl,8,\n",
+        "Who,What,\nname,fee,out\nZoë,12.5,k\nLi,7,\nBo,3,\nAl,8,\n",
+        "name,Paid,\n,fee,out\nZoë,12.5,k\nLi,7,\nBo,3,\nAl,8,\n",
+        "name,fee,out\n,$,\nZoë,12.5,k\nLi,7,\nBo,3,\nAl,8,\n",
+        "name,fee,out\nZoë,12.5,k\nLi,7,\nBo,3,\nAl,8,\n\nTotal:,30.5,\n",
+        "```csv\nname,fee,out\nZoë,12.5,k\nLi,7,\nBo,3,\nAl,8,\n```\n",
+    ],
+)
+def test_typed_forms_read_and_fill_like_the_clean_file(table, tmp_path, content):
+    rows = [("Zoë", "12.5", "k"), ("Li", "7", ""), ("Bo", "3", ""), ("Al", "8", "")]
+    assert grid(table(content)) == [("name", "fee", "out"), *rows]
+    path = tmp_path / "t.csv"
+    table(content).fill(path, ["out"], each(lambda _: ("y", "sure")), status=True)
+    assert grid(open_table(path))[1:] == [(a, b, c or "y", "" if c else "sure") for a, b, c in rows]
+    assert path.read_text().count("y") == 3
+    assert path.read_text().count("\n") == content.count("\n")
+
+
+def test_a_name_under_two_groups_takes_each_groups(table):
+    found = table("Billing,,Shipping,\ncity,zip,city,zip\nAsh,1,Elk,2\n")
+    assert found.columns == ("Billing city", "Billing zip", "Shipping city", "Shipping zip")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("x", "out"), ("１２", "12"), ("３", "")],
+        [("word", "out"), ("net", "NET"), ("total", "TOTAL")],
+        [("sex", "n"), *[("Male", "1"), ("Total", "2")] * 3],
+        [("fee", "out"), ("free", ""), ("1", "a"), ("2", "b"), ("3", "c")],
+        [("column1", "a", "b"), ("r", "x", "y"), ("s", "u", "v")],
+    ],
+)
+def test_data_is_not_taken_for_something_else(table, rows):
+    assert grid(table("\n".join(map(",".join, rows)).replace("column1", ""))) == rows
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(
+    st.lists(st.sampled_from(["x", "y", ",", ",", '"', '""', "\n", "x,y\n", "x,y\r\n", "\r", " "])),
+    st.integers(1, 12),
+)
+def test_blocks_of_any_size_give_what_the_csv_module_does(tmp_path_factory, parts, size):
+    text, path = "a,b\n" + "".join(parts), tmp_path_factory.getbasetemp() / "blocks.csv"
+    path.write_bytes(text.encode())
+    reader, expected, line = csv.reader(io.StringIO(text, newline=""), strict=True), [], 1
+    try:
+        for cells in reader:
+            if any(map(str.strip, cells[2:])):
+                raise csv.Error
+            if any(cells) if len(cells) == 2 else any(map(str.strip, cells)):
+                expected.append((line, (*cells, "")[:2]))
+            line = reader.line_num + 1
+    except csv.Error:
+        expected = None
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(dialect, "FIRST_BLOCK", 1)
+        patch.setattr(dialect, "BLOCK", size)
+        try:
+            found = list(open_table(path, ReadOptions(None, ",", True, skip=0)).rows())
+        except InputError:
+            found = None
+    assert found == (expected and expected[1:])

@@ -1,4 +1,8 @@
+import json
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from support import each
 
 from synth.errors import InputError
@@ -55,4 +59,37 @@ def test_status(path):
 def test_bad_files(path, content, message):
     path.write_text(content)
     with pytest.raises(InputError, match=message):
+        open_table(path)
+
+
+def test_a_number_too_long_for_python_is_read_as_it_is_written(path):
+    path.write_text('{"a": ' + "1" * 5000 + ', "b": []}\n')
+    assert list(open_table(path).rows()) == [(1, ("1" * 5000, "[]"))]
+
+
+VALUES = st.none() | st.booleans() | st.integers() | st.text('x{}[],:"\\é\n', max_size=4)
+OBJECTS = st.dictionaries(st.sampled_from(["a", "out", '"out"']), VALUES, min_size=1)
+
+
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(st.lists(OBJECTS | st.fixed_dictionaries({"a": OBJECTS}), min_size=1, max_size=4))
+def test_reading_and_filling_agree_with_the_json_module(tmp_path_factory, objects):
+    def text(value):
+        is_text = isinstance(value, str | None)
+        return value or "" if is_text else json.dumps(value, ensure_ascii=False)
+
+    path = tmp_path_factory.getbasetemp() / "random.jsonl"
+    path.write_text("".join(f"{json.dumps(members)}\n" for members in objects))
+    table = open_table(path)
+    rows = [tuple(text(members.get(key)) for key in table.columns) for members in objects]
+    assert list(table.rows()) == list(enumerate(rows, 1))
+    table.fill(path, ["out"], each(lambda _: ("new", "")))
+    expected = [o if text(o.get("out")) else o | {"out": "new"} for o in objects]
+    assert list(map(json.loads, path.read_text().splitlines())) == expected
+
+
+@pytest.mark.parametrize("content", ['{"a":1},{"a":2}\n', '{"a":1},{"a":[{}\n{}]}\n'])
+def test_objects_must_keep_to_their_lines(path, content):
+    path.write_text(content)
+    with pytest.raises(InputError, match="line 1 is not a JSON object"):
         open_table(path)

@@ -1,11 +1,12 @@
 """Signs that `learn` is reading a table otherwise than its owner does."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import groupby, islice
 
 from synth.learning.examples import Dataset
 from synth.learning.result import Result
 from synth.learning.settings import Sample
+from synth.wording import lines_text
 
 ROWS_EXAMINED = 1000
 
@@ -23,6 +24,14 @@ def likelier_target(dataset: Dataset) -> Iterator[str]:
         if runs == [True, False]:
             yield f"learning the last column, {dataset.target!r}; to fill {name!r}, give --target"
             return
+
+
+def aside_warnings(asides: Mapping[int, str]) -> Iterator[str]:
+    """One for each kind of row that was left out of a table's data."""
+    for kind in dict.fromkeys(asides.values()):
+        lines = [line for line, own in asides.items() if own == kind]
+        subject = f"{lines_text(lines)} {'each look' if len(lines) > 1 else 'looks'}"
+        yield f"{subject} like {kind}, which is neither learned from nor filled"
 
 
 def unmeant_examples(result: Result) -> Iterator[str]:

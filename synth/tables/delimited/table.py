@@ -7,7 +7,7 @@ from operator import add
 from pathlib import Path
 
 from synth.errors import InputError
-from synth.language.columnar import Columnar
+from synth.language.columnar import Columnar, has_none
 from synth.tables.batch import Batch, Edits
 from synth.tables.decimals import comma_columns, with_point
 from synth.tables.delimited.dialect import Block, Record, find_dialect, line_end
@@ -140,7 +140,7 @@ class DelimitedTable(Table):
         appended = []
         for position, texts in sorted(edits.items()):
             is_new = position >= len(self.columns)
-            cells = [text or "" for text in texts] if None in texts else texts
+            cells = [text or "" for text in texts] if has_none(texts) else texts
             commas = bool(self._comma_columns) and (is_new or position in self._comma_columns)
             written = spelling.column(cells, decimal_comma=commas)
             if is_new:
