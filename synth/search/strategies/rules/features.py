@@ -43,6 +43,7 @@ CHANCE_BITS = 10
 TYPICAL_MISS_BITS = 6  # what one wrong row costs when a few per cent are wrong
 ROUGH_LITERAL_BITS = 12
 NOISE_SLACK = 2  # a shorter literal may be worth this many more misses
+MOST_LISTED = 100  # values in a set
 GAPS_TRIED = 4
 PAIRED_UP_TO = 5  # values in a column for all its pairs to be listed as sets
 
@@ -280,7 +281,7 @@ class Category(Feature):
         }
         for sign in (1, -1):
             helpful = [value for value, gain in gains.items() if sign * gain > 0]
-            if not helpful or len(helpful) > context.problem.limits.max_bits // 4:
+            if not helpful or len(helpful) > MOST_LISTED:
                 continue
             worthwhile = [
                 value

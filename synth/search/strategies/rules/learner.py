@@ -39,7 +39,8 @@ DERIVED_MARGIN = 16
 """The bits that an inexact rule must gain by each formula. Literals are dear in the code, so among
 the thousands of formulas that need none, one often beats a plain threshold by chance."""
 MOST_WISHES = 5
-PURE, SIZEABLE = 0.95, 0.15  # a side that is this pure, with this share of the rows, is decided
+DECIDING_TESTS = 3
+PURE, SIZEABLE = 0.95, 0.1  # a side that is this pure, with this share of the rows, is decided
 SHAKES = 40  # cases, and pairs of them, that are taken out and learned again
 
 
@@ -85,7 +86,9 @@ class _Learner:
             yield from self._derive()
             is_rough = self.coverer.misses(self.best) > ROUGH * self.context.size
             yield from self._attempts(QUICK, FIRST_LOOK if is_rough else inf)
-        if self.program and self.program.size > READABLE_NODES:
+        if not self.context.writer.offers("award"):  # a class for teaching, as SRM weighs them
+            yield from self._smaller()
+        elif self.program and self.program.size > READABLE_NODES:
             yield next((p for p in self._smaller() if p and p.size <= READABLE_NODES), None)
         self.problem.progress.look_on = False
         yield self.program
@@ -280,7 +283,7 @@ class _Learner:
         return [pair for pair in dict.fromkeys(wishes) if pair[0].is_mixed][:MOST_WISHES]
 
     def _undecided_parts(self) -> list[Rows]:
-        """The rows left when one of the best list's tests, or all on categories, have decided."""
+        """The rows left when the purest tests have decided, or those of the best list."""
         everything = left = self.context.everything
         parts = []
         for term, _ in self.best.cases:
@@ -290,9 +293,17 @@ class _Learner:
             else:
                 parts.append(covered(exact, everything))
         parts = [left & part for part in parts]
-        for test in self._tests():
-            for side in (test.rows, everything ^ test.rows):
-                purest = max((side & rows).bit_count() for rows in self.classes.values())
-                if purest >= PURE * side.bit_count() >= PURE * SIZEABLE * self.context.size:
-                    parts.append(everything ^ side)
-        return parts
+        sides = (side for test in self._tests() for side in (test.rows, everything ^ test.rows))
+        parts += [everything ^ side for side in sides if self._is_decided(side)]
+        left = everything
+        for _ in range(DECIDING_TESTS):
+            self.context.spend(
+                len(self.predicates.plain) * (1 + len(self.classes) * self.context.count_work)
+            )
+            sides = (left & test.rows for test in self.predicates.plain)
+            left ^= max(filter(self._is_decided, sides), key=int.bit_count, default=0)
+        return [left, *parts]
+
+    def _is_decided(self, rows: Rows) -> bool:
+        purest = max((rows & members).bit_count() for members in self.classes.values())
+        return purest >= PURE * rows.bit_count() >= PURE * SIZEABLE * self.context.size
