@@ -37,25 +37,14 @@ def missing_in_difference(position: int, difference: Any, other: Any) -> Any:
     return subtract(other, difference) if position else add(difference, other)
 
 
-@operator(
-    role=Role.SUM,
-    commutative=True,
-    inverse=missing_addend,
-    kernel="add",
-    kernel_inverse=("subtract",) * 2,
-)
+@operator(role=Role.SUM, commutative=True, inverse=missing_addend, kernel="add")
 def add(left: Numeric, right: Numeric) -> Numeric:
     """The exact sum."""
     total: Numeric = left + right if type(left) is type(right) is int else EXACT.add(left, right)
     return total
 
 
-@operator(
-    role=Role.DIFFERENCE,
-    inverse=missing_in_difference,
-    kernel="subtract",
-    kernel_inverse=("add", ("subtract", 1, 0)),
-)
+@operator(role=Role.DIFFERENCE, inverse=missing_in_difference, kernel="subtract")
 def subtract(left: Numeric, right: Numeric) -> Numeric:
     """The exact difference."""
     whole = type(left) is type(right) is int
@@ -63,13 +52,7 @@ def subtract(left: Numeric, right: Numeric) -> Numeric:
     return difference
 
 
-@operator(
-    role=Role.PRODUCT,
-    commutative=True,
-    inverse=missing_factor,
-    kernel="multiply",
-    kernel_inverse=("exact_divide",) * 2,
-)
+@operator(role=Role.PRODUCT, commutative=True, inverse=missing_factor, kernel="multiply")
 def multiply(left: Numeric, right: Numeric) -> Numeric:
     """The exact product."""
     whole = type(left) is type(right) is int
@@ -79,9 +62,7 @@ def multiply(left: Numeric, right: Numeric) -> Numeric:
     return product
 
 
-@operator(
-    inverse=lambda _, result: subtract(0, result), kernel="negate", kernel_inverse=("negate",)
-)
+@operator(inverse=lambda _, result: subtract(0, result), kernel="negate")
 def negate(number: Numeric) -> Numeric:
     """The number with its sign changed."""
     return number.copy_negate() if isinstance(number, Decimal) else -number

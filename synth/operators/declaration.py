@@ -60,9 +60,7 @@ class Operator:
     ] = ()  # its cost at each position, if known; 0 where it has none
     inverse_is_partial: bool = False  # other arguments than its own may give the result too
     modulus: int = 0  # of a modular sum or product
-    batch: Callable[..., Any] | None = None  # the meaning over NumPy arrays
     kernel: Expression | None = None
-    kernel_inverse: tuple[Expression, ...] = ()  # `inverse`, for each position
     guard: Guard | None = None  # of a user's function
     likeness: str = ""  # the built-in that trials found it to behave as
     seems_commutative: bool = False  # on trials, which prove nothing

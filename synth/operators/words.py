@@ -27,13 +27,13 @@ def _undo_sub(position: int, result: int, other: int, *, width: int) -> int:
     return (other - result if position else result + other) & (1 << width) - 1
 
 
-@operator(kernel="bvnot", inverse=_undo_not, kernel_inverse=("bvnot",))
+@operator(kernel="bvnot", inverse=_undo_not)
 def bvnot(word: Word, *, width: int) -> Word:
     """Every bit flipped."""
     return ~word & (1 << width) - 1
 
 
-@operator(kernel="bvneg", inverse=_undo_neg, kernel_inverse=("bvneg",))
+@operator(kernel="bvneg", inverse=_undo_neg)
 def bvneg(word: Word, *, width: int) -> Word:
     """The two's complement."""
     return -word & (1 << width) - 1
@@ -51,12 +51,7 @@ def bvor(left: Word, right: Word) -> Word:
     return left | right
 
 
-@operator(
-    commutative=True,
-    kernel="bvxor",
-    inverse=lambda _, result, other: result ^ other,
-    kernel_inverse=("bvxor", "bvxor"),
-)
+@operator(commutative=True, kernel="bvxor", inverse=lambda _, result, other: result ^ other)
 def bvxor(left: Word, right: Word) -> Word:
     """The bits that differ."""
     return left ^ right
@@ -77,19 +72,19 @@ def bvnor(left: Word, right: Word, *, width: int) -> Word:
 _XNOR = ("bvnot", ("bvxor", 0, 1))
 
 
-@operator(commutative=True, kernel=_XNOR, inverse=_undo_xnor, kernel_inverse=(_XNOR, _XNOR))
+@operator(commutative=True, kernel=_XNOR, inverse=_undo_xnor)
 def bvxnor(left: Word, right: Word, *, width: int) -> Word:
     """The bits that agree."""
     return ~(left ^ right) & (1 << width) - 1
 
 
-@operator(commutative=True, kernel="bvadd", inverse=_undo_add, kernel_inverse=("bvsub", "bvsub"))
+@operator(commutative=True, kernel="bvadd", inverse=_undo_add)
 def bvadd(left: Word, right: Word, *, width: int) -> Word:
     """The sum, wrapping around."""
     return left + right & (1 << width) - 1
 
 
-@operator(kernel="bvsub", inverse=_undo_sub, kernel_inverse=("bvadd", ("bvsub", 1, 0)))
+@operator(kernel="bvsub", inverse=_undo_sub)
 def bvsub(left: Word, right: Word, *, width: int) -> Word:
     """The difference, wrapping around."""
     return left - right & (1 << width) - 1

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TypeVar
 
+from synth.language.program import Program
 from synth.search.bank import Bank
 from synth.search.problem import UNWRITABLE, Problem
 
@@ -25,6 +26,13 @@ def probe_rows(problem: Problem, count: int = PROBES) -> list[int]:
         if len(firsts) == count:
             break
     return list(firsts.values()) or [0]
+
+
+def with_misses(problem: Problem, probes: list[int], program: Program, fewest: int) -> list[int]:
+    """The probes, and more rows if so few of them show what is wrong with the program."""
+    missed = [row for row in problem.misses(program) if problem.goal[row] is not UNWRITABLE]
+    fresh = [row for row in missed if row not in probes]
+    return probes + spread(fresh, max(fewest - len(missed) + len(fresh), 0))
 
 
 def spread(rows: Sequence[T], most: int) -> list[T]:

@@ -12,7 +12,8 @@ from synth.language.grammar import Choice, Grammar, Limits
 from synth.language.program import Program
 from synth.language.types import Row, Type, Value, column_types
 from synth.operators.semantics import Semantics
-from synth.search.bank import Bank, Vector
+from synth.search.bank import Backend, Bank, Vector, fastest_backend
+from synth.search.bank.cells import CELL_BITS
 from synth.search.budget import Budget
 from synth.search.corrections import correction_bits
 
@@ -124,6 +125,11 @@ class Problem:
         return (
             self.is_custom and len({o.name for o in operators if not o.guard}) < EXTENDED_OPERATORS
         )
+
+    @property
+    def has_kernel_words(self) -> bool:
+        fits_a_cell = self.type is Type.WORD and self.semantics.width <= CELL_BITS
+        return fits_a_cell and bool(self.rows) and fastest_backend() is Backend.KERNEL
 
     @cached_property
     def offered(self) -> frozenset[str]:

@@ -85,6 +85,8 @@ def _guesses(forward: Undo, cases: Sequence[Case], peers: Sequence[Undo]) -> Ite
         yield from (partial(_swapped, peer) for peer in peers)
     elif not cases[0][1] and len(numbers) > 1:
         yield from _affine(numbers)
+    elif not cases[0][1] and type(cases[0][0]) is not type(cases[0][2]):
+        yield type(cases[0][0])  # as `frozenset` undoes `sorted`
     yield from peers
     if is_sequence(cases[0][2]) and not any(map(is_sequence, cases[0][1])):
         yield partial(_put_back, cache(partial(_moved_placeholders, forward)))

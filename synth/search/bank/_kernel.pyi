@@ -34,7 +34,6 @@ class Job:
         steps: tuple[tuple[str, tuple[int, ...]], ...],
         result: int,
         strict: bool,
-        total: bool,
         width: int,
         texts: Texts,
         operands: tuple[tuple[object, int, int], ...],
@@ -44,8 +43,8 @@ class Job:
         origin: int | None,
         /,
     ) -> None: ...
-    def run(self) -> tuple[list[int], list[tuple[int, int]]]:
-        """The positions that escaped, and those found, each with its entry. Releases the GIL."""
+    def run(self) -> list[int]:
+        """The positions that escaped, or that equal the table's first entry. Releases the GIL."""
 
     def help(self) -> None:
         """Share the work, from another thread."""

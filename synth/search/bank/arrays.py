@@ -1,4 +1,4 @@
-"""Blocks evaluated with NumPy: operators' `batch` forms, and the kernel's operations without it.
+"""The kernel's operations in NumPy, for installs without a C compiler.
 
 A candidate escapes to the one-row meaning wherever a value is missing or an integer is large, so
 the functions here need handle neither.
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from synth.language.types import Type
-from synth.search.bank.blocks import Batch, Cells
+from synth.search.bank.blocks import Cells
 from synth.search.bank.cells import CELL_BITS, FAILED, INTEGER_LIMIT
 from synth.search.bank.expressions import SIGNATURES, Code
 
@@ -114,20 +114,13 @@ class Evaluation:
         self._rows, self._width = rows, width
         self._escaped = np.zeros(len(positions), bool)
 
-    def run(
-        self, fast: Code | Batch, operands: Sequence[Cells], result: Type, *, total: bool
-    ) -> tuple[bytes, Array, list[int]]:
+    def run(self, code: Code, operands: Sequence[Cells]) -> tuple[bytes, Array, list[int]]:
         """The packed vectors, their candidates' positions, and the positions that escaped."""
         values = self._gathered(operands)
         with np.errstate(all="ignore"):
-            if isinstance(fast, Batch):
-                types = [packing.type for packing in fast.operands]
-                cells = self._cells(fast.function(*map(self._typed, values, types)), result)
-            else:
-                for name, inputs in fast.steps:
-                    values.append(self._step(name, inputs, values))
-                cells = values[fast.result]
-        kept = ~self._escaped & ~(total & (cells == FAILED).any(axis=1))
+            for name, inputs in code.steps:
+                values.append(self._step(name, inputs, values))
+        cells, kept = values[code.result], ~self._escaped
         return cells[kept].tobytes(), self._positions[kept], self._positions[self._escaped].tolist()
 
     def _gathered(self, operands: Sequence[Cells]) -> list[Array]:

@@ -122,7 +122,7 @@ class Bank:
         goal = Store(self.engine, self.store(sort).type)
         yield from goal.fill([Block(Form(tuple, lambda _: values), ())])
         for block in self.blocks(sort, cost):
-            yield from (hit and hit[0] for hit in goal.meet(block))
+            yield from goal.meet(block)
 
     def store(self, sort: str) -> Store:
         if sort not in self._stores:
@@ -178,7 +178,7 @@ class Bank:
             c for c in self.grammar.sorts[sort] if any(s in self.grammar.sorts for s in c.slots)
         ]
         operators = [self.semantics.operators[choice.production] for choice in inner]
-        fast = [o.kernel is not None or o.batch is not None for o in operators]
+        fast = [o.kernel is not None for o in operators]
         pays = all(fast) and any(fast) if kind is Type.TEXT else any(fast)
         return kind if pays else Type.ANY
 

@@ -60,21 +60,13 @@ class Listed(list[Entry]):
         return self._cells[packing]
 
 
-class Batch(NamedTuple):
-    """A meaning over NumPy arrays."""
-
-    function: Callable[..., Any]
-    operands: tuple[Packing, ...]
-
-
 class Form(NamedTuple):
     """An operator in each of the ways that a block can run it."""
 
     build: Callable[[tuple[Node, ...]], Node]  # the candidate's program, from its operands'
     apply: Callable[[Sequence[Entry]], Vector]
-    fast: Code | Batch | None = None
+    fast: Code | None = None
     strict: bool = True
-    total: bool = False  # a candidate that fails on any row is dropped
 
 
 class Block:

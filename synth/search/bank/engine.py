@@ -4,12 +4,12 @@ import os
 from collections.abc import Callable, Sequence
 from enum import StrEnum
 from functools import partial
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from synth.language.types import Type
-from synth.operators.declaration import Expression, Operator
+from synth.operators.declaration import Operator
 from synth.search.bank import cells
-from synth.search.bank.blocks import Batch, Block, Cells, Form
+from synth.search.bank.blocks import Block, Cells, Form
 from synth.search.bank.cells import Packing
 from synth.search.bank.expressions import Code, compiled
 from synth.search.bank.plain_table import PlainTable
@@ -50,13 +50,9 @@ def fastest_backend() -> Backend:
     return Backend.KERNEL if IS_COMPILED else Backend.NUMPY
 
 
-class Outcome(NamedTuple):
-    escaped: list[int]  # the candidates that only their one-row meaning can compute
-    hits: list[tuple[int, int]]  # when looking up: each candidate found, and its entry
-
-
-Run = Callable[[range, Table, int | None], Outcome]
-"""Some of a block's candidates: stored from this origin on or, without one, looked up."""
+Run = Callable[[range, Table, int | None], list[int]]
+"""Some of a block's candidates: stored from this origin on or, without one, looked up. It gives
+the positions of those that only their one-row meaning can compute, and of those found."""
 
 
 class Engine:
@@ -89,45 +85,33 @@ class Engine:
     def new_table(self) -> Table:
         return (_kernel.Table if self.backend is Backend.KERNEL else PlainTable)(self.rows)
 
-    def code(self, expression: Expression, slots: Sequence[Type], result: Type) -> Code | None:
-        return compiled(expression, slots, result, self.packings)
-
-    def fast_form(
-        self, operator: Operator, slots: Sequence[Type], result: Type
-    ) -> Code | Batch | None:
-        if operator.kernel is not None and (code := self.code(operator.kernel, slots, result)):
-            return code
-        takes = [kind or result for kind in operator.takes]
-        if operator.batch is None or not {*takes, result} <= self.packings.keys() - {Type.TEXT}:
-            return None
-        function = partial(operator.batch, width=self.width) if operator.sized else operator.batch
-        return Batch(function, tuple(self.packings[kind] for kind in takes))
+    def fast_form(self, operator: Operator, slots: Sequence[Type], result: Type) -> Code | None:
+        tree = operator.kernel
+        return None if tree is None else compiled(tree, slots, result, self.packings)
 
     def runner(self, block: Block, result: Type) -> tuple[Run, int] | None:
         """How to run the block packed, and how many candidates at a time; None if it cannot be."""
         fast = block.form.fast
-        on_kernel = isinstance(fast, Code) and self.backend is Backend.KERNEL
+        on_kernel = self.backend is Backend.KERNEL
         if fast is None or not (on_kernel or self._suits_numpy(fast, block)):
             return None
         packed = (s.cells(p) for s, p in zip(block.segments, fast.operands, strict=True))
         operands = tuple(filter(None, packed))
         if len(operands) < len(block.segments):
             return None
-        if isinstance(fast, Code) and on_kernel:
+        if on_kernel:
             has_texts = Type.TEXT in (result, *(packing.type for packing in fast.operands))
             run = partial(self._on_kernel, fast, block.form, has_texts, operands)
             return run, 1 + KERNEL_CELLS // (self.rows * (4 if has_texts else 1))
-        return partial(
-            self._with_numpy, fast, block.form, result, operands
-        ), 1 + NUMPY_CELLS // self.rows
+        return partial(self._with_numpy, fast, operands), 1 + NUMPY_CELLS // self.rows
 
-    def _suits_numpy(self, fast: Code | Batch, block: Block) -> bool:
+    def _suits_numpy(self, fast: Code, block: Block) -> bool:
         self._offered_to_numpy += block.size
         if self._offered_to_numpy < CANDIDATES_BEFORE_NUMPY:
             return False
         from synth.search.bank import arrays
 
-        return isinstance(fast, Batch) or arrays.supports(fast)
+        return arrays.supports(fast)
 
     def _on_kernel(
         self,
@@ -138,7 +122,7 @@ class Engine:
         positions: range,
         table: Table,
         origin: int | None,
-    ) -> Outcome:
+    ) -> list[int]:
         size = len(positions) * self.rows
         steps = len(code.steps) * (TEXT_STEP if has_texts else STEP)
         self.budget.spend(
@@ -146,39 +130,37 @@ class Engine:
         )
         width = min(self.width, cells.CELL_BITS)
         strict = form.strict and not code.is_strict
-        block = code.steps, code.result, strict, form.total, width, self._texts, operands
+        block = code.steps, code.result, strict, width, self._texts, operands
         job = _kernel.Job(*block, positions.start, len(positions), table, origin)
         jobs = min(self.budget.jobs, CORES) if size >= LEAST_TO_SHARE else 1
         if jobs > 1 and self.budget.work >= WORK_BEFORE_SHARING:
             from synth.search.bank.crew import crew_of
 
             crew_of(jobs).offer(job.help)
-        outcome = Outcome(*job.run())
+        left = job.run()
         if has_texts:
             grown, self._text_bytes = self._texts.bytes() - self._text_bytes, self._texts.bytes()
             self.reserve(grown)
             self.budget.spend(grown * NEW_TEXT_BYTE)
-        return outcome
+        return left
 
     def _with_numpy(
         self,
-        fast: Code | Batch,
-        form: Form,
-        result: Type,
+        code: Code,
         operands: tuple[Cells, ...],
         positions: range,
         table: Table,
         origin: int | None,
-    ) -> Outcome:
+    ) -> list[int]:
         from synth.search.bank.arrays import Evaluation
 
         self.budget.spend(NUMPY_START + NUMPY_CELL * len(positions) * self.rows)
         evaluation = Evaluation(positions, self.rows, self.width)
-        vectors, kept, escaped = evaluation.run(fast, operands, result, total=form.total)
+        vectors, kept, escaped = evaluation.run(code, operands)
         if origin is None:
-            return Outcome(escaped, [(int(kept[i]), entry) for i, entry in table.find(vectors)])
+            return escaped + [int(kept[i]) for i, _ in table.find(vectors)]
         table.add(vectors, (kept - positions.start + origin).tobytes())
-        return Outcome(escaped, [])
+        return escaped
 
 
 def _text_cell(texts: "_kernel.Texts", value: Any) -> int | None:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from synth.language.grammar import NEVER
 from synth.language.program import Node
 from synth.language.types import Type
 from synth.search.bank.blocks import Block, Cells, Entry, Listed, Segment, Vector
@@ -82,7 +81,8 @@ class Store:
             self.candidates += block.size
             if self.packing:
                 self._sources.append(source)
-            for _ in self._add(source, objects):
+            for candidates in self._runs(block, source.first):
+                self._add(source, candidates, objects)
                 if self.engine.is_full:
                     return
                 yield
@@ -96,23 +96,12 @@ class Store:
             return len(self.table)
         return self._ends[cost] if cost >= 0 else 0
 
-    def meet(self, block: Block, most: int = NEVER) -> Iterator[tuple[Node, Entry] | None]:
-        """The program of each candidate that equals an entry costing at most `most`, and the entry.
-
-        None comes between them, every few milliseconds.
-        """
-        runner = self.engine.runner(block, self.type) if self.packing else None
-        if runner is None:
-            yield from self._meet_slowly(block, enumerate(block.all_operands()), most)
-            return
-        run, count = runner
-        limit = self.packed_within(most)
-        for start in range(0, block.size, count):
-            escaped, hits = run(range(start, min(start + count, block.size)), self.table, None)
-            for position, index in hits:
-                if index < limit:
-                    yield block.program(block.operands(position)), self.entry(index)
-            yield from self._meet_slowly(block, ((p, block.operands(p)) for p in escaped), most)
+    def meet(self, block: Block) -> Iterator[Node]:
+        """The program of each candidate that equals the one entry; None every few milliseconds."""
+        for candidates in self._runs(block, None):
+            for _, operands in candidates:
+                if self.find(block.form.apply(operands)):
+                    yield block.program(operands)
             yield None
 
     def matches(self, cost: int, goal: Vector, care: int | None) -> dict[int, int]:
@@ -142,64 +131,50 @@ class Store:
         self.engine.budget.spend(len(segment) * (1 + 0.1 * len(goal)))
         return [(_right_rows(segment[i].values, goal, care), i) for i in range(len(segment))]
 
-    def _add(self, source: _Source, objects: Listed) -> Iterator[None]:
-        block = source.block
+    def _runs(self, block: Block, first: int | None) -> Iterator[list[Candidate]]:
+        """Stores the block packed from the origin `first` on or, without one, looks it up.
+
+        Gives batches of the candidates that are left for their one-row meaning: those that
+        escaped or were found, or all of a block that cannot be packed.
+        """
         runner = self.engine.runner(block, self.type) if self.packing else None
         if runner is None:
-            yield from self._add_slowly(source, enumerate(block.all_operands()), objects)
+            yield from self._batches(enumerate(block.all_operands()))
             return
         run, count = runner
         for start in range(0, block.size, count):
-            positions = range(start, min(start + count, block.size))
+            positions, left = range(start, min(start + count, block.size)), []
             try:
-                has_room = self._reserve_table(len(positions))
-                escaped = (
-                    run(positions, self.table, source.first + start).escaped if has_room else []
-                )
+                if first is None or self._reserve_table(len(positions)):
+                    left = run(positions, self.table, None if first is None else first + start)
             except MemoryError:  # the system's limit came before the cap
                 self.engine.is_full = self.engine.budget.ran_out_of_memory = True
-            yield
-            yield from self._add_slowly(source, ((p, block.operands(p)) for p in escaped), objects)
+            yield []
+            yield from self._batches((position, block.operands(position)) for position in left)
 
-    def _add_slowly(
-        self, source: _Source, candidates: Iterator[Candidate], objects: Listed
-    ) -> Iterator[None]:
+    def _batches(self, candidates: Iterator[Candidate]) -> Iterator[list[Candidate]]:
+        work = 3 + self.engine.rows * (0.9 if self.packing else 0.7)
+        while batch := list(islice(candidates, BATCH)):
+            self.engine.budget.spend(len(batch) * work)
+            yield batch
+
+    def _add(self, source: _Source, candidates: Sequence[Candidate], objects: Listed) -> None:
         block, index, packing = source.block, self._objects, self.packing
-        apply = block.form.apply
-        while batch := self._next_batch(candidates):
-            before, vectors, origins = len(objects), [], array("Q")
-            for position, operands in batch:
-                if (values := apply(operands)) in index or (block.form.total and None in values):
-                    continue
-                if packing and (vector := packing.pack(values)):
-                    vectors.append(vector)
-                    origins.append(source.first + position)
-                else:
-                    index[values] = entry = Entry(source.cost, values, block.program(operands))
-                    objects.append(entry)
-            if vectors and self._reserve_table(len(vectors)):
-                self.table.add(b"".join(vectors), origins.tobytes())
-            entry_bytes = ENTRY_BYTES + VALUE_BYTES * self.engine.rows
-            self.engine.reserve((len(objects) - before) * entry_bytes)
-            yield
-
-    def _meet_slowly(
-        self, block: Block, candidates: Iterator[Candidate], most: int
-    ) -> Iterator[tuple[Node, Entry] | None]:
-        while batch := self._next_batch(candidates):
-            for _, operands in batch:
-                values = block.form.apply(operands)
-                entry = None if block.form.total and None in values else self.find(values)
-                if entry and entry.cost <= most:
-                    yield block.program(operands), entry
-            yield None
-
-    def _next_batch(self, candidates: Iterator[Candidate]) -> list[Candidate]:
-        batch = list(islice(candidates, BATCH))
-        self.engine.budget.spend(
-            len(batch) * (3 + self.engine.rows * (0.9 if self.packing else 0.7))
+        apply, before, vectors, origins = block.form.apply, len(objects), [], array("Q")
+        for position, operands in candidates:
+            if (values := apply(operands)) in index:
+                continue
+            if packing and (vector := packing.pack(values)):
+                vectors.append(vector)
+                origins.append(source.first + position)
+            else:
+                index[values] = entry = Entry(source.cost, values, block.program(operands))
+                objects.append(entry)
+        if vectors and self._reserve_table(len(vectors)):
+            self.table.add(b"".join(vectors), origins.tobytes())
+        self.engine.reserve(
+            (len(objects) - before) * (ENTRY_BYTES + VALUE_BYTES * self.engine.rows)
         )
-        return batch
 
     def _reserve_table(self, more: int) -> bool:
         needed = max(self.table.bytes_with(more), self._table_bytes)

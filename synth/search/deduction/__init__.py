@@ -24,6 +24,8 @@ def _share(problem: Problem) -> float:
     slices = (Role.SUBSTRING in o.roles for o in problem.semantics.operators.values())
     if is_plain and (problem.may_memorise or any(slices)):
         return 6
+    if problem.type is Type.WORD and not (problem.has_kernel_words or problem.is_novel):
+        return 1
     return (2 if problem.type is Type.BOOL else 10) if problem.is_novel else problem.is_custom / 2
 
 

@@ -14,6 +14,7 @@ from synth.operators.semantics import Semantics, attempt
 from synth.search.bank import Entry, Reads, Vector
 from synth.search.deduction.index import Index
 from synth.search.literals import constant, literal_pool
+from synth.search.local.evaluation import Site
 from synth.search.problem import Problem
 
 Steps: TypeAlias = Iterator[None]
@@ -22,6 +23,7 @@ Steps: TypeAlias = Iterator[None]
 ENTRIES_PER_EFFORT, MOST_ENTRIES = 400, 60_000
 OPERANDS_PER_EFFORT, FEWEST_OPERANDS = 160, 20
 BANK_WORK_PER_EFFORT = 4_000
+MOST_PROMOTED = 24  # for each sort
 BATCH = 500  # entries indexed between pauses
 
 
@@ -115,6 +117,18 @@ class Components:
 
     def release(self) -> None:
         """Give back the memory that was claimed."""
+
+    def promote(self, program: Program, sort: str) -> None:
+        """Try a near miss and its longer parts before other operands, the largest first."""
+        for site in reversed(list(Site(program, sort).walk(self.semantics))):
+            if type(site.node) is Program and site.node.size > 2 and not site.is_inside:
+                index, values = self.indexes[site.slot], self.problem.values(site.node)
+                entry = Entry(self.grammar.bits(site.node, site.slot), values, site.node)
+                equals = [e for e in index.promoted if e.values == values]
+                others = [e for e in index.promoted if e.values != values]
+                if None not in values:
+                    shortest = min([entry, *equals], key=lambda e: e.cost)
+                    index.promoted = [shortest, *others][:MOST_PROMOTED]
 
     def playing(self, sort: str, role: Role) -> list[Operation]:
         return [operation for operation in self.operations.get(sort, ()) if role in operation.roles]

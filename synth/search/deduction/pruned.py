@@ -19,6 +19,7 @@ from synth.search.deduction.components import Components, Operation, Steps
 from synth.search.problem import Problem
 
 OPERAND_BITS = 10  # at an effort of 1; two more each time that it doubles
+OPERANDS_PER_EFFORT = 40
 LOOK_UP_EFFORT = 2  # enumeration is cheap next to the rules, so it runs this much further ahead
 ONLY_DEDUCED = frozenset((Role.CONDITIONAL, Role.CONNECTIVE, Role.PREPEND))
 USUAL_INTEGERS = (*range(11), -1, -2, -3)
@@ -68,7 +69,9 @@ class Pruned(Components):
             self.level = level
 
     def within_reach(self, slot: str, effort: float) -> int:
-        return self.indexes[slot].count_below(horizon(effort) + 1)
+        """Bits go less far in a user's small grammar, so there a count has its say too."""
+        fewest = int(OPERANDS_PER_EFFORT * effort * self.problem.is_novel)
+        return max(self.indexes[slot].count_below(horizon(effort) + 1), fewest)
 
     def find(self, slot: str, values: Vector) -> Entry | None:
         return self._by_values[slot].get(values)

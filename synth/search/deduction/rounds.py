@@ -10,7 +10,7 @@ from synth.search.deduction.deducer import Deducer, Question
 from synth.search.deduction.pruned import Pruned, horizon
 from synth.search.deduction.rules import RULES
 from synth.search.local.subgoals import Subgoals
-from synth.search.probes import telling_count
+from synth.search.probes import telling_count, with_misses
 from synth.search.problem import UNWRITABLE, Problem
 
 FIRST_EFFORT, MOST_EFFORT = 2.0, 1 << 16
@@ -20,6 +20,7 @@ PROBED_BITS = 40
 RICH_PROBES, RICH_LABEL = 4, 12  # so few do, where labels vary and have so many characters
 ALL_ROWS = 20  # of a SyGuS file: so few are all probes from the start
 LONGEST_PROBE = 400  # characters in a row; longer rows are probed only where there are few others
+FEWEST_MISSED = 4  # probes on which the nearest program is wrong, so that it can be mended
 REDRAWN_BELOW = 12  # effort: under noise each early round has new probes, as any may be mislabelled
 
 # On few rows a long fit found with little effort is often a coincidence, so each round has a limit.
@@ -55,6 +56,8 @@ def deduce(problem: Problem) -> Iterator[Program | None]:
             if problem.noisy and effort < REDRAWN_BELOW and len(usable) >= 2 * len(probes):
                 usable = usable[len(probes) :] + usable[: len(probes)]
                 probes = usable[: len(probes)]
+            elif problem.is_custom and problem.progress.best:
+                probes = with_misses(problem, probes, problem.progress.best, FEWEST_MISSED)
             effort *= PRUNED_GROWTH if prober.has_lambdas else GROWTH
     finally:
         problem.progress.look_on = False
@@ -83,6 +86,8 @@ class Prober:
         # Rules for a user's operators cost what they will, and the components keep pace.
         pace = self._spent / BANK_WORK_PER_EFFORT * problem.is_custom
         yield from components.grow(effort if self.has_lambdas else max(effort, pace), bound)
+        if problem.is_custom and problem.progress.best:
+            components.promote(problem.progress.best, problem.sort)
         spent, started = 0, problem.budget.work
         deducer.begin_round()
         wanted = dict(enumerate(components.problem.goal))
@@ -97,7 +102,7 @@ class Prober:
         if question.best:
             yield question.best.program
         elif problem.is_custom and not _has_fit(problem):
-            yield from self._subgoals.improve(deducer.unsolved, 1.5 * spent)
+            yield from self._subgoals.improve(deducer.unsolved, spent)
 
     def release(self) -> None:
         if self._deducer:

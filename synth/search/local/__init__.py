@@ -4,14 +4,11 @@
 keeps or undoes it. `whole` does this for the problem, and `subgoals` for what deduction leaves.
 """
 
-from synth.language.types import Type
 from synth.search.problem import Problem, Strategy
 
 
 def _share(problem: Problem) -> float:
-    if not problem.is_novel:
-        return problem.is_custom / 4
-    return 10 if problem.type is Type.BOOL else 7
+    return 10 if problem.is_novel else problem.is_custom / 4
 
 
 STRATEGIES = (Strategy(f"{__name__}.whole:local_search", _share),)

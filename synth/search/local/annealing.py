@@ -1,31 +1,39 @@
-"""Simulated annealing on programs, restarted from the nearest misses."""
+"""Simulated annealing on programs, restarted from the nearest misses.
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+Each step races some changes against each other: they are run a row at a time, and those that
+fall behind are dropped, as in successive halving. So most cost only a few calls.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from heapq import nsmallest
-from itertools import islice
-from math import exp, inf, log, sqrt
+from math import inf, log, sqrt
 from random import Random
 from typing import NamedTuple
 
-from synth.language.program import Program
+from synth.language.program import Node, Program
 from synth.language.types import Row, Value
-from synth.search.bank import Entry, Vector
+from synth.search.bank import Vector
 from synth.search.deduction.components import Components
 from synth.search.local.closeness import MIXES, Closeness
-from synth.search.local.evaluation import Evaluation
-from synth.search.local.moves import Moves, Site
+from synth.search.local.evaluation import Evaluation, Site
+from synth.search.local.moves import Moves
 
-HEATS = (0.0015, 0.025)  # in mean distance; each run draws one between these
+COLDEST, HOTTEST, HOTTEST_GRADED = 0.002, 0.012, 0.05  # in mean distance
+WARMING, COOLING = 1.08, 0.7  # after a step that changes no loss, and after one that does
 PRICES = (0.05, 0.3)  # of a bit, as a share of the heat: with less, programs only swell
+STALENESS = 0.06  # in mean distance, against a start for each time that it was taken
 BIT_PRICE = 0.001  # in mean distance, when the runs' results are compared
-PATIENCE = 1_200  # changes without a new best, before a restart
+PATIENCE = 130  # steps without a new best, before a restart
+EDITS = 8  # random changes in a step that is no sweep
+SWEEPS, GRADED_SWEEPS = 0.1, 0.7  # their largest share of a run's steps
 # The harm that may be chance: so much for the square root of the rows seen, and so much more.
 MARGIN, GRADED_MARGIN = (0.45, 0.6), (0.1, 0.1)
+CHANGED = 1e-9  # the harm of a changed value, by which an idle change is told
 UNCHANGED = 6  # a longer program must change one of the first sixth of the rows
 FEW_MISSES = 24
 MOST_BITS = 260
 MOST_STARTS, MOST_ELITE = 12, 24
-CHANGES_PER_TURN = 64
 
 
 class Miss(NamedTuple):
@@ -34,148 +42,163 @@ class Miss(NamedTuple):
     values: Vector
 
 
+class State(NamedTuple):
+    """Where a run stands."""
+
+    program: Program
+    bits: int
+    values: Vector
+    losses: list[float]
+    sites: list[Site]
+
+
 class Annealer:
     def __init__(
         self,
         components: Components,
         sort: str,
         rows: Sequence[Row],
-        closeness: Closeness,
-        seed: int = 0,
+        goal: Sequence[Value],
+        *,
+        is_graded: bool = True,
     ) -> None:
-        self.components, self.sort, self.rows, self.closeness = components, sort, rows, closeness
-        self.semantics, self.grammar, self.budget = (
-            components.semantics,
-            components.grammar,
-            components.budget,
-        )
-        self.random = Random(seed)
+        """Classes have no order, so they are not graded: a value is just right or wrong."""
+        self.components, self.sort, self.is_graded = components, sort, is_graded
+        self.grammar, self.budget = components.grammar, components.budget
+        self.random = Random(len(rows))
         self.moves = Moves(components, self.random)
+        self.evaluation = Evaluation(
+            components.semantics, rows, self.budget, remembers=not is_graded
+        )
+        self.measures = [
+            Closeness(dict(enumerate(goal)), self.budget, mix)
+            for mix in (MIXES if is_graded else [None])
+        ]
         self.elite: list[Miss] = []
         """The best of each run so far, best first."""
         self._starts: list[Miss] = []
+        self._taken = Counter[Vector]()
         self._scanned = 0
-        self.evaluation = Evaluation(
-            components.semantics, rows, self.budget, remembers=not closeness.is_graded
-        )
-        spread, least = GRADED_MARGIN if closeness.is_graded else MARGIN
+        spread, least = GRADED_MARGIN if is_graded else MARGIN
         self._margins = [least + spread * sqrt(seen + 1) for seen in range(len(rows))]
-        self._unchanged = max(len(rows) // UNCHANGED, 3)
 
-    def scan(self, wanted: Mapping[int, Value], work: float) -> Iterator[None]:
-        """Look among more of the components for starts. `wanted` is the goal on their rows."""
+    def scan(self, work: float) -> Iterator[None]:
+        """Look among more of the components for starts. Their rows are the first of its own."""
         entries, end = self.components.indexes[self.sort].entries, self.budget.work + work
-        few = dict(islice(wanted.items(), 2 if self.closeness.is_graded else None))
-        rough = Closeness(few, is_graded=self.closeness.is_graded)
+        rows = range(min(len(self.components.rows), 2 if self.is_graded else len(self._margins)))
         while self._scanned < len(entries) and self.budget.work < end:
             batch = entries[self._scanned : self._scanned + 400]
             self._scanned += len(batch)
-            rough.remix(self.random)
-            graded = rough.graded
+            measure = self.random.choice(self.measures)
             nearest = nsmallest(
-                6, batch, key=lambda e: rough.distance(e.values) + BIT_PRICE * e.cost
+                6, batch, key=lambda e: measure.distance(e.values, rows) + BIT_PRICE * e.cost
             )
-            self.budget.spend(len(batch) * (1 + 0.5 * len(few)) + 6 * (rough.graded - graded))
             self._starts += [self._miss(entry.program) for entry in nearest]
             self._starts = nsmallest(MOST_STARTS, self._starts, key=lambda miss: miss.energy)
             yield
 
     def run(self, start: Program | None = None) -> Iterator[Program | None]:
         """One run. It yields each program that is right on every row and shorter than the last."""
-        random, count, bits = self.random, len(self.rows), self.grammar.bits
-        self.closeness.remix(random)
-        pool = self.elite[:4] if self.elite and random.random() < 0.5 else self._starts
-        program = start or (
-            random.choice(pool).program if pool else self.grammar.shortest(self.sort)
-        )
-        heat = count * exp(random.uniform(*map(log, HEATS)))
-        price = heat * random.uniform(*PRICES)
-        best, lowest, stale, shortest = program, inf, 0, MOST_BITS
-        while stale < PATIENCE:
-            length, values = bits(program, self.sort), self.evaluation.known(program).values
-            losses = list(map(self.closeness.on_row, range(count), values))
-            sites, order = (
-                list(self.moves.sites(Site(program, self.sort, False))),
-                self._order(losses),
-            )
-            self.budget.spend(6 * len(sites) + 0.5 * count)
-            if not any(losses) and length < shortest:
-                shortest = length
-                yield program
-            if (energy := sum(losses) + count * BIT_PRICE * length) < lowest - 1e-9:
-                best, lowest, stale = program, energy, 0
-            while (stale := stale + 1) < PATIENCE:
-                if not stale % CHANGES_PER_TURN:
-                    yield None
-                site, node = self.moves.propose(sites)
-                self.budget.spend(12)
-                if node is None or node == site.node:
-                    continue
-                growth = bits(node, site.slot) - bits(site.node, site.slot)
-                allowed = -heat * log(1 - random.random()) - price * growth
-                if length + growth < MOST_BITS and allowed > -sum(losses):
-                    evaluate = self.evaluation.changed(site, node)
-                    if self._is_within(
-                        evaluate, values, losses, order, allowed, must_change=growth > 0
-                    ):
-                        program = site.replaced(node)
-                        break
-        self.closeness.mix = MIXES[0]
-        self._keep(self._miss(best))
+        random, count = self.random, len(self._margins)
+        measure = random.choice([self.measures[0], *self.measures])
+        best, heat, greed = start or self._start(), count * COLDEST, random.uniform(*PRICES)
+        hottest = count * (HOTTEST_GRADED if self.is_graded else HOTTEST)
+        sweeps = random.random() * (GRADED_SWEEPS if self.is_graded else SWEEPS)
+        state, lowest, stale, shortest = self._state(best, measure), inf, 0, MOST_BITS
+        while (stale := stale + 1) < PATIENCE:
+            if not any(state.losses) and state.bits < shortest:
+                shortest = state.bits
+                yield state.program
+            if (energy := sum(state.losses) + count * BIT_PRICE * state.bits) < lowest - 1e-9:
+                best, lowest, stale = state.program, energy, 0
+            site, changes = self._changes(state, is_sweep=random.random() < sweeps)
+            allowed, before = -heat * log(1 - random.random()), state.losses
+            if program := self._race(state, measure, site, changes, allowed, greed * heat):
+                state = self._state(program, measure)
+            heat *= WARMING if state.losses == before else COOLING
+            heat = min(max(heat, count * COLDEST), hottest)
+            yield None
+        ranked = sorted([*self.elite, self._miss(best)], key=lambda miss: -miss.energy)
+        distinct = {miss.values: miss for miss in ranked}.values()
+        self.elite = nsmallest(MOST_ELITE, distinct, key=lambda miss: miss.energy)
 
-    def parts(self, program: Program) -> Iterator[tuple[str, Entry]]:
-        """Its subtrees outside lambdas, each with its sort."""
-        for site in self.moves.sites(Site(program, self.sort, False)):
-            if type(site.node) is Program and not site.is_inside:
-                bits = self.grammar.bits(site.node, site.slot)
-                yield site.slot, Entry(bits, self.evaluation.known(site.node).values, site.node)
+    def _start(self) -> Program:
+        """The best of earlier runs, or of the components, unless it has often led nowhere."""
+        pool = self.elite if self.elite and self.random.random() < 0.6 else self._starts
+        if not pool:
+            return Program(*self.grammar.shortest(self.sort))
+        miss = min(pool, key=lambda miss: miss.energy + STALENESS * self._taken[miss.values])
+        self._taken[miss.values] += 1
+        return miss.program
+
+    def _state(self, program: Program, measure: Closeness) -> State:
+        values, bits = self._values(program), self.grammar.bits(program, self.sort)
+        sites = list(Site(program, self.sort).walk(self.components.semantics))
+        self.budget.spend(4 * len(sites) + 0.3 * len(values))
+        losses = [measure.losses[row][value] for row, value in enumerate(values)]
+        return State(program, bits, values, losses, sites)
+
+    def _changes(self, state: State, *, is_sweep: bool) -> tuple[Site, dict[Node, int]]:
+        """A site and some nodes for it, each with the bits that it adds to the program."""
+        bits = self.grammar.bits
+        if is_sweep:
+            hole, entries = self.moves.sweep(state.sites)
+            self.budget.spend(20 + len(entries))
+            base = bits(hole.replaced(hole.node), self.sort) - bits(hole.node, hole.slot)
+            return hole, {entry.program: base + entry.cost - state.bits for entry in entries}
+        self.budget.spend(12 * EDITS)
+        edits = (self.moves.propose(state.sites) for _ in range(EDITS))
+        return state.sites[0], {
+            site.replaced(node): bits(node, site.slot) - bits(site.node, site.slot)
+            for site, node in edits
+            if node is not None
+        }
+
+    def _race(
+        self,
+        state: State,
+        measure: Closeness,
+        site: Site,
+        changes: Mapping[Node, int],
+        allowed: float,
+        price: float,
+    ) -> Program | None:
+        """The best change, if it adds no more than is allowed to the loss and the bits' price."""
+        to_gain = sum(state.losses)
+        most = min(MOST_BITS - state.bits, (allowed + to_gain) / price)
+        nodes = [n for n, growth in changes.items() if growth < most and n != site.node]
+        fillings, context = self.evaluation.fillings(site, nodes), self.evaluation.context(site)
+        prices = [price * changes[node] for node in nodes]
+        harms, live = dict.fromkeys(range(len(nodes)), 0.0), list(range(len(nodes)))
+        for seen, row in enumerate(self._order(state.losses)):
+            if not live:
+                return None
+            self.budget.spend(3 + 0.5 * len(live))
+            losses, before, loss = measure.losses[row], state.values[row], state.losses[row]
+            results = context(row, [fillings[n][row] for n in live])
+            for n, result in zip(live, results, strict=True):
+                if result != before:
+                    harms[n] += losses[result] - loss + CHANGED
+            to_gain -= loss
+            limit = allowed + min(to_gain, self._margins[seen])
+            live = [n for n in live if harms[n] + prices[n] <= limit]
+            if seen == max(len(state.values) // UNCHANGED, 3):
+                live = [n for n in live if harms[n] or prices[n] <= 0]
+            if self.is_graded and len(live) > (room := 1 + 2 * len(nodes) // (seen + 2) ** 1.3):
+                live = sorted(live, key=harms.__getitem__)[: int(room)]
+        winner = min(live, key=lambda n: harms[n] + prices[n], default=None)
+        return None if winner is None else site.replaced(nodes[winner])
 
     def _order(self, losses: Sequence[float]) -> list[int]:
-        """The rows at random; but a few misses go first, as they are all that there is to gain."""
-        rows = list(range(len(losses)))
-        cut = self.random.randrange(len(rows))
-        rows = rows[cut:] + rows[:cut]
-        return (
-            sorted(rows, key=lambda row: not losses[row])
-            if sum(map(bool, losses)) <= FEW_MISSES
-            else rows
-        )
+        """The rows from a random one on. A few misses go first: they are all there is to gain."""
+        cut = self.random.randrange(len(losses))
+        rows = [*range(cut, len(losses)), *range(cut)]
+        is_near = len(losses) - losses.count(0) <= FEW_MISSES
+        return sorted(rows, key=lambda row: not losses[row]) if is_near else rows
 
-    def _is_within(
-        self,
-        evaluate: Callable[[int], Value],
-        values: Vector,
-        losses: Sequence[float],
-        order: list[int],
-        allowed: float,
-        *,
-        must_change: bool,
-    ) -> bool:
-        """A sequential test of whether a change adds no more than is allowed to the loss."""
-        closeness, evaluation = self.closeness, self.evaluation
-        harm, to_gain, seen, graded = 0.0, sum(losses), 0, closeness.graded
-        for row, margin in zip(order, self._margins, strict=True):
-            to_gain -= losses[row]
-            if (value := evaluate(row)) != values[row]:
-                harm, must_change = harm + closeness.on_row(row, value) - losses[row], False
-            if harm > allowed + min(to_gain, margin) or (must_change and seen >= self._unchanged):
-                break
-            seen += 1
-        self.budget.spend(25 + 2 * (seen + evaluation.calls) + 10 * (closeness.graded - graded))
-        evaluation.calls = 0
-        return seen == len(order) and not must_change
+    def _values(self, program: Program) -> Vector:
+        return tuple(map(self.evaluation.of(program).__getitem__, range(len(self._margins))))
 
     def _miss(self, program: Program) -> Miss:
-        values = self.evaluation.known(program).values
-        self.budget.spend(len(values) * (4 if self.closeness.is_graded else 0.3))
-        return Miss(
-            self.closeness.distance(values) + BIT_PRICE * self.grammar.bits(program, self.sort),
-            program,
-            values,
-        )
-
-    def _keep(self, miss: Miss) -> None:
-        ranked = sorted([*self.elite, miss], key=lambda miss: -miss.energy)
-        self.elite = sorted({m.values: m for m in ranked}.values(), key=lambda m: m.energy)[
-            :MOST_ELITE
-        ]
+        values, bits = self._values(program), self.grammar.bits(program, self.sort)
+        return Miss(self.measures[0].distance(values) + BIT_PRICE * bits, program, values)

@@ -1,23 +1,23 @@
 """How far a wrong value is from the wanted one, from 0 to 1. It only steers, as in Brute.
 
-No one measure suits every language, so there are several, and a search mixes them anew each time.
+No one measure suits every language, so there are several, and each run has its own mix.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import astuple, is_dataclass
 from decimal import Decimal
 from itertools import chain, pairwise
 from math import log
 from operator import eq, lt, mul
-from random import Random
 from re import compile
 
 from synth.language.types import Value
+from synth.search.budget import Budget
 
 Grades = tuple[float, float, float, float]
 """Likeness by position, by content, by rise and fall, and by size. Each is 1 for equal values."""
 
-SAME, UNLIKE = (1.0, 1.0, 1.0, 1.0), (0.0, 0.0, 0.0, 0.0)
+UNLIKE = (0.0, 0.0, 0.0, 0.0)
 MIXES = (
     (0.45, 0.3, 0.1, 0.15),
     (0.1, 0.75, 0.05, 0.1),
@@ -25,59 +25,50 @@ MIXES = (
     (0.2, 0.15, 0.45, 0.2),
 )
 NEAREST_MISS = 0.9  # the most likeness of a wrong value
-MOST_REMEMBERED = 50_000
+MOST_REMEMBERED = 10_000
+_TOKEN = compile(r"-?\d{1,18}|[^,; ]")
 _NUMERAL = compile(r"-?\d{1,18}")
 
 
 class Closeness:
     def __init__(
-        self, wanted: Mapping[int, Value], *, is_graded: bool = True, mix: Grades = MIXES[0]
+        self, wanted: Mapping[int, Value], budget: Budget, mix: Grades | None = MIXES[0]
     ) -> None:
-        """Classes have no order, so then a value is just right or wrong."""
-        self.wanted, self.is_graded = wanted, is_graded
-        self.mix = mix
-        self.graded = 0
-        """How many values have been measured: the work done."""
-        self._grades = {row: _Remembered(self, want) for row, want in wanted.items()}
+        """Without a mix, a value is just right or wrong."""
+        self.budget = budget
+        self.losses = {row: _Losses(want, budget, mix) for row, want in wanted.items()}
 
-    def remix(self, random: Random) -> None:
-        self.mix = random.choice((MIXES[0], *MIXES))
-
-    def on_row(self, row: int, value: Value) -> float:
-        if value == self.wanted[row]:
-            return 0.0
-        if not self.is_graded:
-            return 1.0
-        likeness: float = sum(map(mul, self.mix, self._grades[row][value]))
-        return 1 - NEAREST_MISS * likeness
-
-    def distance(self, values: tuple[Value, ...]) -> float:
-        return sum([self.on_row(row, values[row]) for row in self.wanted]) / len(self.wanted)
+    def distance(self, values: tuple[Value, ...], rows: Collection[int] = ()) -> float:
+        """The mean loss on these rows, or else on all."""
+        rows = rows or self.losses
+        self.budget.spend(1 + 0.2 * len(rows))
+        return sum([self.losses[row][values[row]] for row in rows]) / len(rows)
 
 
-class _Remembered(dict[Value, Grades]):
-    def __init__(self, owner: Closeness, want: Value) -> None:
-        self.owner, self.grade = owner, _grader(want) if owner.is_graded else None
+class _Losses(dict[Value, float]):
+    """Of each value on one row."""
 
-    def __missing__(self, value: Value) -> Grades:
+    def __init__(self, want: Value, budget: Budget, mix: Grades | None) -> None:
+        self.want, self.budget, self.mix = want, budget, mix
+        self.grade, self.work = _grader(want), 2 if type(want) in (int, Decimal) else 8
+
+    def __missing__(self, value: Value) -> float:
         if len(self) > MOST_REMEMBERED:
             self.clear()
-        self.owner.graded += 1
-        self[value] = grades = self.grade(value) if self.grade and value is not None else UNLIKE
-        return grades
+        loss = float(value != self.want)
+        if loss and self.mix and value is not None:
+            self.budget.work += self.work
+            loss -= NEAREST_MISS * sum(map(mul, self.mix, self.grade(value)))
+        self[value] = loss
+        return loss
 
 
 def _grader(want: Value) -> Callable[[Value], Grades]:
     if type(want) in (int, Decimal):
         return lambda value: _of_numbers(want, value) if type(value) in (int, Decimal) else UNLIKE
-    frame = _NUMERAL.sub("0", want) if type(want) is str else None
-    numerals = _NUMERAL.findall(want) if frame else []
-    if (
-        numerals
-        and max(map(len, numerals)) <= 3
-        and all(n == str(int(n)) for n in numerals)
-        and len(set(map(len, numerals)) - {3})
-    ):
+    numerals = _NUMERAL.findall(want) if type(want) is str else []
+    are_numbers = all(len(n) <= 3 and n == str(int(n)) for n in numerals)
+    if are_numbers and any(len(n) < 3 for n in numerals):
         of_tokens = _sequence_grader(_tokens(want))
         return lambda value: of_tokens(_tokens(value)) if type(value) is str else UNLIKE
     of_items = _sequence_grader(_items(want))
@@ -93,9 +84,6 @@ def _of_numbers(want: Value, value: Value) -> Grades:
     differing, width = value ^ want, max(value.bit_length(), want.bit_length(), 8)
     low_bits = (differing & -differing).bit_length() - 1
     return near, 1 - differing.bit_count() / width, low_bits / width, near
-
-
-_TOKEN = compile(r"-?\d{1,18}|[^,; ]")
 
 
 def _tokens(text: str) -> tuple[Value, ...]:

@@ -1,34 +1,18 @@
 """Small random changes to a program, after STOKE: replace, wrap, hoist, copy, swap, relabel."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from math import exp
 from random import Random
-from typing import NamedTuple
 
 from synth.language.grammar import Choice
 from synth.language.program import Node, Program
+from synth.search.bank import Entry
 from synth.search.deduction.components import Components
+from synth.search.local.evaluation import Site
 
 NEAR, FAR = 2.5, 7.0  # logarithms of how far down the components a random one may lie
 FIRST_FEW = 4
-
-
-class Site(NamedTuple):
-    """A node of the program, and the way up from it."""
-
-    node: Node
-    slot: str
-    is_inside: bool  # a lambda
-    parent: "Site | None" = None
-    position: int = 0
-
-    def replaced(self, node: Node) -> Program:
-        """The whole program with another node here."""
-        site = self
-        while site.parent:
-            node, site = site.parent.node.with_child(site.position, node), site.parent
-        program: Program = node
-        return program
+SWEPT = 48  # components that are tried at once in one hole
 
 
 class Moves:
@@ -49,18 +33,19 @@ class Moves:
         self._kinds = [kind for kind, weight in weights.items() for _ in range(weight)]
         self._wrappers: dict[tuple[str, object], list[tuple[Choice, int]]] = {}
 
-    def sites(self, site: Site) -> Iterator[Site]:
-        yield site
-        if type(site.node) is Program:
-            production = site.node.production
-            slots, lambdas = (
-                self.grammar.choice(site.slot, production).slots,
-                self.operators[production].lambdas,
-            )
-            for position, (child, slot) in enumerate(zip(site.node.children, slots, strict=True)):
-                yield from self.sites(
-                    Site(child, slot, site.is_inside or position in lambdas, site, position)
-                )
+    def sweep(self, sites: Sequence[Site]) -> tuple[Site, Sequence[Entry]]:
+        """A hole, and a run of components for it. It is a site, or beside one in a new node."""
+        site = sites[int(self.random() * len(sites))]
+        while site.parent and site.parent.is_inside:
+            site = site.parent
+        may_wrap = type(site.node) is Program and not site.is_inside and self.random() < 0.65
+        if may_wrap and (wrapped := self._wrapped(site, sites)):
+            holes = site._replace(node=wrapped).children(self.components.semantics)
+            site = next((hole for hole in holes if hole.node is not site.node), site)
+        entries = self._entries(site.slot, site.is_inside)
+        runs = min(len(entries), FIRST_FEW * exp(FAR)) / SWEPT + 1
+        start = SWEPT * (int(runs ** self.random() ** 1.5) - 1)
+        return site, entries[start : start + SWEPT]
 
     def propose(self, sites: Sequence[Site]) -> tuple[Site, Node]:
         """A site, and what to put there; None for that, if the move does not apply."""
@@ -77,12 +62,14 @@ class Moves:
             and self.grammar.offers(slot, node.production)
         )
 
+    def _entries(self, slot: str, is_inside: bool) -> list[Entry]:
+        return self.components.bodies(slot) if is_inside else self.components.indexes[slot].entries
+
     def _any(self, slot: str, is_inside: bool, reach: float) -> Node:
         """A random component. Its rank is log-uniform, so short ones are likelier."""
-        index = self.components.indexes[slot]
-        entries = self.components.bodies(slot) if is_inside else index.entries
-        if index.promoted and not is_inside and self.random() < 0.1:
-            entries, reach = index.promoted, FAR
+        entries, promoted = self._entries(slot, is_inside), self.components.indexes[slot].promoted
+        if promoted and not is_inside and self.random() < 0.1:
+            entries, reach = promoted, FAR
         if not entries:
             return self.grammar.shortest(slot)
         most = min(len(entries), FIRST_FEW * (1 + exp(self.random() * reach)))

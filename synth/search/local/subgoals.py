@@ -4,15 +4,11 @@ from collections import Counter
 from collections.abc import Mapping
 
 from synth.language.types import Value
-from synth.search.bank import Entry
 from synth.search.deduction.components import Components, Steps
 from synth.search.local.annealing import Annealer
-from synth.search.local.closeness import Closeness
 
-WORK_SHARE = 0.7  # of what the round of deduction took
-LEAST_WORK = 20_000
-SCAN_SHARE = 0.3
-MOST_PROMOTED = 60  # for each sort
+WORK_SHARE = 0.8  # of what deduction takes
+FIRST_DEBT, SCAN_WORK = 40_000, 10_000
 
 Subgoal = tuple[str, tuple[Value, ...]]
 
@@ -22,6 +18,7 @@ class Subgoals:
         self.components, self.budget = components, components.budget
         self._annealers: dict[Subgoal, Annealer] = {}
         self._runs = Counter[Subgoal]()
+        self._credit: float = -FIRST_DEBT
 
     def improve(self, unsolved: Mapping[Subgoal, float], deduction_work: float) -> Steps:
         """Small subgoals that deduction thought likely come first; those that resist, later."""
@@ -29,41 +26,24 @@ class Subgoals:
         promise = {
             goal: unsolved[goal] ** 0.5 / size**2 for goal, size in sizes.items() if unsolved[goal]
         }
-        work = WORK_SHARE * deduction_work
-        while promise and work >= LEAST_WORK:
+        self._credit += WORK_SHARE * deduction_work
+        while promise and self._credit > 0:
             goal = max(promise, key=lambda goal: promise[goal] / (1 + self._runs[goal]))
             self._runs[goal] += 1
             before = self.budget.work
-            for _ in self._run(goal, SCAN_SHARE * work):
-                work -= self.budget.work - before
+            for _ in self._run(goal):
+                self._credit -= self.budget.work - before
                 yield
                 before = self.budget.work
             if self._annealers[goal].elite[0].values == goal[1]:
                 return
 
-    def _run(self, goal: Subgoal, scan_work: float) -> Steps:
-        sort, values = goal
-        wanted = dict(enumerate(values))
+    def _run(self, goal: Subgoal) -> Steps:
+        components, (sort, values) = self.components, goal
         if goal not in self._annealers:
-            self._annealers[goal] = Annealer(
-                self.components, sort, self.components.rows, Closeness(wanted)
-            )
+            self._annealers[goal] = Annealer(components, sort, components.rows, values)
         annealer = self._annealers[goal]
-        yield from annealer.scan(wanted, scan_work)
+        yield from annealer.scan(SCAN_WORK)
         yield from (None for _ in annealer.run())
-        for slot, entry in annealer.parts(annealer.elite[0].program):
-            self._promote(slot, entry)
+        components.promote(annealer.elite[0].program, sort)
         yield
-
-    def _promote(self, slot: str, entry: Entry) -> None:
-        index = self.components.indexes[slot]
-        equal = index.cheapest(index.matching(dict(enumerate(entry.values))))
-        rivals = [other for other in index.promoted if other.values == entry.values]
-        if (
-            None not in entry.values
-            and not equal
-            and all(entry.cost < other.cost for other in rivals)
-        ):
-            index.promoted = [entry, *(e for e in index.promoted if e not in rivals)][
-                :MOST_PROMOTED
-            ]

@@ -5,52 +5,45 @@ from collections.abc import Iterator
 from synth.language.program import Program
 from synth.search.deduction.rounds import components_on
 from synth.search.local.annealing import Annealer
-from synth.search.local.closeness import Closeness
-from synth.search.probes import probe_rows, telling_count
+from synth.search.probes import probe_rows, telling_count, with_misses
 from synth.search.problem import Problem
 
 MOST_CLASSES = 4
 GRADED_BITS, FEWEST_ROWS, MOST_GRADED_ROWS, MOST_ROWS = 80, 10, 48, 256
 NUMBER_ROWS = 20  # a number says less of what is wrong than a text does
 MOST_EFFORT, EFFORT_PER_RUN = 40, 1.0
+FEWEST_MISSED = 6  # of the rows, so that mending the best program pays for its bits
 SCAN_WORK = 8_000  # before each run
 
 
 def local_search(problem: Problem) -> Iterator[Program | None]:
-    is_graded = (
-        len(set(problem.goal)) > min(MOST_CLASSES, len(problem.goal) // 4)
-        and type(problem.goal[0]) is not bool
+    kind, progress = type(problem.goal[0]), problem.progress
+    is_graded = kind is not bool and len({*problem.goal}) > min(
+        MOST_CLASSES, len(problem.goal) // 4
     )
-    fewest = FEWEST_ROWS if type(problem.goal[0]) in (str, tuple) else NUMBER_ROWS
-    count = (
-        telling_count(problem, GRADED_BITS, fewest, MOST_GRADED_ROWS) if is_graded else MOST_ROWS
-    )
-    rows = probe_rows(problem, count)
+    fewest = FEWEST_ROWS if kind in (str, tuple) else NUMBER_ROWS
+    count = telling_count(problem, GRADED_BITS, fewest, MOST_GRADED_ROWS)
+    rows = probe_rows(problem, count if is_graded else MOST_ROWS)
     components = components_on(problem, rows[: 8 if is_graded else 24])
     annealer, effort, shown, start = None, 1.0, None, None
     try:
-        while problem.progress.is_open:
+        while progress.is_open:
             if effort < MOST_EFFORT:
                 effort += EFFORT_PER_RUN
-                yield from components.grow(effort, problem.progress.ceiling + 1)
+                yield from components.grow(effort, progress.ceiling + 1)
             if annealer is None:
-                closeness = Closeness(
-                    {n: problem.goal[row] for n, row in enumerate(rows)}, is_graded=is_graded
-                )
+                probed = problem.narrowed(rows)
                 annealer = Annealer(
-                    components, problem.sort, [problem.rows[r] for r in rows], closeness, len(rows)
+                    components, problem.sort, probed.rows, probed.goal, is_graded=is_graded
                 )
-            yield from annealer.scan(dict(enumerate(components.problem.goal)), SCAN_WORK)
-            if (
-                problem.progress.best is not shown
-                and problem.progress.best
-                and 2 * len(problem.misses(problem.progress.best)) < len(problem.rows)
-            ):
-                start = shown = problem.progress.best
+            yield from annealer.scan(SCAN_WORK)
+            best = progress.best
+            if best and best is not shown and 2 * len(problem.misses(best)) < len(problem.rows):
+                start = shown = best
             yield from annealer.run(start)
-            yield (nearest := annealer.elite[0]).program
-            start, missed = None, problem.misses(nearest.program)
-            if missed and not set(missed) & set(rows) and len(rows) < MOST_ROWS:
-                rows, annealer, start = [*rows, *missed[:4]], None, nearest.program
+            yield (nearest := annealer.elite[0].program)
+            start, more = None, with_misses(problem, rows, nearest, FEWEST_MISSED)
+            if len(rows) < len(more) <= MOST_ROWS:
+                rows, annealer, start = more, None, nearest
     finally:
         components.release()

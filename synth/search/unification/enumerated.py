@@ -24,7 +24,7 @@ class Enumerated:
         self.pool = pool
         problem = pool.problem
         self.probed: Problem = problem
-        if problem.type is not Type.WORD and len(problem.rows) > PROBES:
+        if problem.type is not Type.WORD and not problem.is_novel and len(problem.rows) > PROBES:
             self.probed = problem.narrowed(spread(range(len(problem.rows)), PROBES))
         self._has_every_row = len(self.probed.rows) == len(pool.rows)
         self._taken: dict[str, int] = {}  # the first level not yet read

@@ -106,13 +106,13 @@ class Search:
         return tree and pool.program(tree)
 
     def _rounds(self) -> Iterator[None]:
-        """The bank finds most terms for words, and searches on groups find most for other types."""
+        """Among words and in a user's language, the bank finds most terms. Elsewhere groups do."""
         enumerated = Enumerated(self.pool)
         is_words = self.problem.type is Type.WORD
         for number in range(ROUNDS):
             work = FIRST_BANK_WORK * 2**number
             yield from enumerated.gather(work)
-            if is_words:
+            if is_words or self.problem.is_novel:
                 yield from self._show(min(1 + number // 2, WIDEST))
                 if number >= FIRST_WORD_GROUPS:
                     yield from self._search_groups(work / 2, passes=1)

@@ -1,14 +1,12 @@
 """Shortening a program: each subtree gives way to a shorter one that keeps the results."""
 
-from collections.abc import Callable, Iterator
-from itertools import islice
-from operator import itemgetter
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice, takewhile
 
 from synth.language.program import Program
-from synth.language.types import Value
-from synth.operators.semantics import applied
-from synth.search.bank import Entry
-from synth.search.probes import spread
+from synth.search.local.evaluation import Evaluation, Site
+from synth.search.probes import bank_on, spread
 from synth.search.problem import Problem
 
 PROBES = 8
@@ -16,9 +14,6 @@ SMALLEST = 6  # nodes; the bank finds smaller programs by itself
 BANK_WORK = 6_000
 MOST_WORK = 30_000  # on one program
 MOST_SUBSTITUTES = 12  # of the cheapest entries, tried in place of every subtree
-
-Context = Callable[[int, Value], Value]
-"""The whole program's value on a probe row, given one subtree's."""
 
 
 def shrink_best(problem: Problem) -> Iterator[Program | None]:
@@ -39,81 +34,52 @@ class Shrinker:
 
     def __init__(self, problem: Problem) -> None:
         self.problem, self.grammar = problem, problem.grammar
-        self.rows = [*problem.rows, *problem.unlabelled]
-        is_small = len(problem.rows) <= PROBES
-        self.probed = (
-            problem if is_small else problem.narrowed(spread(range(len(problem.rows)), PROBES))
-        )
-        self._cheapest: dict[str, list[Entry]] = {}
+        rows = [*problem.rows, *problem.unlabelled]
+        self.probes = spread(range(len(problem.rows)), PROBES)
+        self.rows = list(dict.fromkeys([*self.probes, *range(len(rows))]))
+        self.bank = bank_on(problem, self.probes)
+        self.evaluation = Evaluation(problem.semantics, rows, problem.budget)
+        self._cheapest: dict[str, list[Program]] = {}
 
     def shrink(self, program: Program) -> Program:
-        budget = self.problem.budget
-        results, wanted = self.problem.values(program, self.rows), self.probed.values(program)
-        end = budget.work + MOST_WORK
-        has_shrunk = True
-        while has_shrunk:
-            has_shrunk = False
-            for shorter in self._shorter(program, self.problem.sort, lambda _, v: v, wanted):
-                if budget.work > end:
-                    return program
-                if shorter and self._gives(shorter, results):
-                    program, has_shrunk = shorter, True
-                    break
+        """The largest parts are tried first."""
+        problem, end = self.problem, self.problem.budget.work + MOST_WORK
+        shorter: Program | None = program
+        while shorter:
+            program = shorter
+            sites = Site(program, problem.sort).walk(problem.semantics)
+            in_time = takewhile(lambda _: problem.budget.work < end, sites)
+            shorter = next(filter(None, map(partial(self._shorter, program), in_time)), None)
         return program
 
-    def _gives(self, program: Program, results: tuple[Value, ...]) -> bool:
-        run, size = self.problem.semantics.compile(program), program.size
-        pairs = enumerate(zip(self.rows, results, strict=True))
-        agreed = next((i for i, (row, result) in pairs if run(row) != result), len(results))
-        self.problem.budget.spend(size * (5 + 0.6 * agreed))
-        return agreed == len(results)
+    def _shorter(self, program: Program, site: Site) -> Program | None:
+        if site.is_inside or type(site.node) is not Program or site.node.size == 1:
+            return None
+        of, context = self.evaluation.of, self.evaluation.context(site)
+        bits = {node: self.grammar.bits(node, site.slot) for node in self._substitutes(site)}
+        limit, wanted = self.grammar.bits(site.node, site.slot), of(program)
+        live = [
+            (node, of(node)) for node in sorted(bits, key=bits.__getitem__) if bits[node] < limit
+        ]
+        self.problem.budget.spend(4 * len(bits))
+        for row in self.rows:
+            results = context(row, [values[row] for _, values in live])
+            if not (live := [p for p, r in zip(live, results, strict=True) if r == wanted[row]]):
+                return None
+        return site.replaced(live[0][0])
 
-    def _shorter(
-        self, node: Program, sort: str, context: Context, wanted: tuple[Value, ...]
-    ) -> Iterator[Program | None]:
-        """Shorter forms of the subtree that keep the results on the probes, largest parts first."""
-        bits = self.grammar.bits(node, sort)
-        for substitute, values in self._substitutes(node, sort):
-            self.problem.budget.spend(8)
-            is_kept = all(context(row, value) == wanted[row] for row, value in enumerate(values))
-            yield substitute if is_kept and self.grammar.bits(substitute, sort) < bits else None
-        lambdas = self.problem.semantics.operators[node.production].lambdas
-        for position, slot in enumerate(self.grammar.choice(sort, node.production).slots):
-            child = node.children[position]
-            if position not in lambdas and isinstance(child, Program) and child.size > 1:
-                inner = self._context(node, position, context)
-                for shorter in self._shorter(child, slot, inner, wanted):
-                    yield shorter and node.with_child(position, shorter)
-
-    def _substitutes(self, node: Program, sort: str) -> Iterator[tuple[Program, tuple[Value, ...]]]:
+    def _substitutes(self, site: Site) -> Iterator[Program]:
         """The cheapest entries, the one with the same values, and the node's near descendants."""
-        bank = self.probed.bank
+        sort, semantics = site.slot, self.problem.semantics
         if sort not in self._cheapest:
-            bank.grow(sort, BANK_WORK)
-            self._cheapest[sort] = list(islice(bank.entries(sort), MOST_SUBSTITUTES))
-        equal = bank.find(sort, self.probed.values(node))
-        for entry in [*self._cheapest[sort], *([equal] if equal else [])]:
-            yield entry.program, entry.values
-        for child in _subtrees(node):
-            for descendant in (*_subtrees(child), child):
-                if self.grammar.offers(sort, descendant.production):
-                    yield descendant, self.probed.values(descendant)
-
-    def _context(self, node: Program, position: int, outer: Context) -> Context:
-        semantics, rows = self.problem.semantics, self.probed.rows
-        self.problem.budget.spend(node.size * (4 + 0.6 * len(rows)))
-        operands = [semantics.argument(node.production, *slot) for slot in enumerate(node.children)]
-        arguments = [[operand(row) for operand in operands] for row in rows]
-        strict = semantics.operators[node.production].strict
-        slots = [itemgetter(slot) for slot in range(len(operands))]
-        apply = applied(semantics.meaning(node.production), slots, strict)
-
-        def context(row: int, value: Value) -> Value:
-            arguments[row][position] = value
-            return outer(row, apply(tuple(arguments[row])))
-
-        return context
-
-
-def _subtrees(node: Program) -> list[Program]:
-    return [child for child in node.children if isinstance(child, Program)]
+            self.bank.grow(sort, BANK_WORK)
+            entries = islice(self.bank.entries(sort), MOST_SUBSTITUTES)
+            self._cheapest[sort] = [entry.program for entry in entries]
+        yield from self._cheapest[sort]
+        values = self.evaluation.of(site.node)
+        if equal := self.bank.find(sort, tuple([values[row] for row in self.probes])):
+            yield equal.program
+        for child in site.children(semantics):
+            for part in (child, *child.children(semantics)):
+                if type(part.node) is Program and self.grammar.offers(sort, part.node.production):
+                    yield part.node

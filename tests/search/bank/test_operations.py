@@ -64,9 +64,11 @@ def check(operator, backend, width):
     kept = [segment[i] for segment in store.levels[0] for i in range(len(segment))]
     assert len(kept) == len(wanted)
     assert {entry.values for entry in kept} == wanted
-    for operands, entry in filter(None, store.meet(block)):
-        assert apply([Entry(0, vector, None) for vector in operands]) == entry.values
-    assert sum(1 for hit in store.meet(block) if hit) == block.size
+    for values in generator.sample(sorted(wanted, key=repr), 2):
+        goal = Store(engine, result)
+        list(goal.fill([Block(Form(tuple, lambda _, values=values: values), ())]))
+        equals = {block.program(o) for o in block.all_operands() if apply(o) == values}
+        assert set(filter(None, goal.meet(block))) == equals
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
@@ -84,15 +86,3 @@ def test_a_strict_compound_fails_with_the_branch_not_taken(backend):
 
     expression = ("if_else", ("equal", 0, ("const", 1)), 1, 2)
     check(describe("choose", choose, kernel=expression), backend, 16)
-
-
-@pytest.mark.parametrize("backend", BACKENDS)
-def test_batch_forms_never_wrap_an_integer(backend):
-    def product(left: int, right: int) -> int:
-        return left * right
-
-    def doubled(word: Word, *, width: int) -> Word:
-        return 2 * word % 2**width
-
-    check(describe("product", product, batch=product), backend, 32)
-    check(describe("doubled", doubled, batch=lambda word, width: word + word), backend, 12)

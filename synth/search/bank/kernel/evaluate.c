@@ -46,10 +46,4 @@ void evaluate(const Job *job, Machine *machine, Cell *scratch, size_t first, siz
     for (int n = 0; job->strict && n < job->operand_count; n++)
         for (size_t i = 0; i < cells; i++)
             if (values[n][i] == FAILED) out[i] = FAILED;
-
-    for (size_t i = 0; job->total && i < count; i++) {
-        bool fails = false;
-        for (size_t row = 0; row < rows; row++) fails |= out[i * rows + row] == FAILED;
-        if (fails && !machine->escaped[i]) machine->escaped[i] = DROPPED;
-    }
 }

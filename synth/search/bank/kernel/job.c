@@ -125,31 +125,15 @@ static void store_chunks(Job *job, Machine *machine, Cell *scratch) {
     }
 }
 
-static inline __attribute__((always_inline)) void find_all(Job *job, size_t chunk, const Cell *vectors,
-                                                           size_t rows) {
-    const Table *table = job->table;
-    size_t first = chunk * job->chunk_size, count = size_of_chunk(job, chunk);
-    uint32_t tags[CHUNK_CELLS];
-    for (size_t i = 0; i < count; i++) {
-        const Cell *vector = vectors + i * rows;
-        if (table->count == 1) { /* a goal alone needs no hash */
-            job->found[first + i] = *vector == *table->cells && same_cells(vector, table->cells, rows);
-        } else {
-            tags[i] = tag_of(vector, rows);
-            __builtin_prefetch(&table->slots[home_of(table, tags[i])]);
-        }
-    }
-    for (size_t i = 0; table->count != 1 && i < count; i++)
-        job->found[first + i] = table_find(table, vectors + i * rows, tags[i]) + 1;
-}
-
 VECTORISED static void look_up_chunks(Job *job, Machine *machine, Cell *scratch) {
     size_t rows = machine->rows;
     Cell *vectors = scratch + (job->operand_count + job->step_count) * job->chunk_size * rows;
+    const Cell *goal = job->table->cells;
     for (size_t chunk; (chunk = job->chunks_taken++) < job->chunk_count; job->chunks_done++) {
-        evaluate(job, machine, scratch, chunk * job->chunk_size, size_of_chunk(job, chunk), vectors);
-        if (rows == 8) find_all(job, chunk, vectors, 8);
-        else find_all(job, chunk, vectors, rows);
+        size_t first = chunk * job->chunk_size, count = size_of_chunk(job, chunk);
+        evaluate(job, machine, scratch, first, count, vectors);
+        for (size_t i = 0; job->table->count && i < count; i++)
+            job->escaped[first + i] |= vectors[i * rows] == *goal && same_cells(vectors + i * rows, goal, rows);
         texts_count_new(machine);
     }
 }
@@ -161,7 +145,7 @@ bool job_prepare(Job *job) {
     job->first_entry = job->table->count;
     job->part_count = table_parts_to_move(job->table);
     job->escaped = calloc(job->count, 1);
-    if (!job->stores) return (job->found = malloc(job->count * sizeof *job->found)) && job->escaped;
+    if (!job->stores) return job->escaped;
     size_t round = smaller(job->chunk_count, ROUND_CHUNKS) * job->chunk_size;
     job->staged = malloc(round * rows * sizeof(Cell));
     job->claims = malloc(round * sizeof *job->claims);
@@ -206,7 +190,6 @@ void job_finish(Job *job) {
 
 void job_free(Job *job) {
     free(job->escaped);
-    free(job->found);
     free(job->staged);
     free(job->claims);
     free(job->kept);

@@ -50,14 +50,12 @@ typedef struct {
     atomic_size_t count, bytes;
 } Texts;
 
-enum { ESCAPED = 1, DROPPED };
-
 /* What an operation may use. Each thread has its own. */
 typedef struct {
     unsigned width; /* of a word, in bits */
     Cell mask;      /* that many ones */
     size_t rows;
-    uint8_t *escaped; /* for each candidate of the chunk: 0, ESCAPED or DROPPED */
+    uint8_t *escaped; /* a flag for each candidate of the chunk */
     Texts *texts;
     char *spare, *spare_end; /* the unused end of this thread's slab */
     size_t new_texts, new_bytes;
@@ -88,7 +86,7 @@ extern const Operation WORD_OPERATIONS[], INTEGER_OPERATIONS[], LOGIC_OPERATIONS
 
 /* No cell can hold the value at position i: Python computes this candidate from its meaning. */
 static inline Cell escape(Machine *machine, size_t i) {
-    machine->escaped[i / machine->rows] = ESCAPED;
+    machine->escaped[i / machine->rows] = true;
     return FAILED;
 }
 
@@ -172,16 +170,14 @@ typedef struct {
     Operand operands[MOST_OPERANDS]; /* candidates run through the last one fastest */
     int step_count, operand_count, result;
     bool strict; /* a candidate fails wherever an operand does */
-    bool total;  /* a candidate that fails on any row is dropped */
     unsigned width;
     Texts *texts;
     Table *table;
-    bool stores;            /* otherwise candidates are only looked up */
+    bool stores;            /* otherwise candidates are compared with the table's first entry */
     uint64_t start, origin; /* the first candidate's position in the block, and its number */
     size_t count;
 
-    uint8_t *escaped; /* a flag for each candidate */
-    uint32_t *found;  /* when looking up: for each candidate, its entry plus 1, or 0 */
+    uint8_t *escaped; /* a flag for each candidate; one that is looked up and found has it too */
 
     size_t chunk_size, chunk_count, first_entry, part_count;
     Cell *staged;

@@ -227,13 +227,12 @@ static bool read_job(Job *job, PyObject *args) {
     PyObject *steps, *operands, *origin;
     TableObject *table;
     TextsObject *texts;
-    int strict, total;
-    if (!PyArg_ParseTuple(args, "O!ippIO!O!KnO!O", &PyTuple_Type, &steps, &job->result, &strict, &total,
+    int strict;
+    if (!PyArg_ParseTuple(args, "O!ipIO!O!KnO!O", &PyTuple_Type, &steps, &job->result, &strict,
                           &job->width, &TextsType, &texts, &PyTuple_Type, &operands, &job->start,
                           &job->count, &TableType, &table, &origin))
         return false;
     job->strict = strict;
-    job->total = total;
     job->texts = &texts->texts;
     job->table = &table->table;
     job->step_count = PyTuple_GET_SIZE(steps);
@@ -284,18 +283,11 @@ static PyObject *Job_run(JobObject *self, PyObject *unused) {
     Job *job = &self->job;
     if (!work_without_gil(job)) return PyErr_NoMemory();
     job_finish(job);
-    PyObject *escaped = PyList_New(0), *hits = PyList_New(0);
-    bool ok = escaped && hits;
+    PyObject *left = PyList_New(0);
     const uint8_t *end = job->escaped + job->count;
-    for (const uint8_t *flag = job->escaped; ok && (flag = memchr(flag, ESCAPED, end - flag)); flag++)
-        ok = append_new(escaped, PyLong_FromUnsignedLongLong(job->start + (flag - job->escaped)));
-    for (size_t i = 0; ok && !job->stores && i < job->count; i++)
-        if (job->found[i] && !job->escaped[i])
-            ok = append_new(hits, Py_BuildValue("KI", job->start + i, job->found[i] - 1));
-    PyObject *outcome = ok ? PyTuple_Pack(2, escaped, hits) : NULL;
-    Py_XDECREF(escaped);
-    Py_XDECREF(hits);
-    return outcome;
+    for (const uint8_t *flag = job->escaped; left && (flag = memchr(flag, true, end - flag)); flag++)
+        if (!append_new(left, PyLong_FromUnsignedLongLong(job->start + (flag - job->escaped)))) Py_CLEAR(left);
+    return left;
 }
 
 static PyTypeObject JobType = {

@@ -68,7 +68,7 @@ RULES = (
         1,
     ),
     Rule(rearranging.sorting, _plays(Role.SORT), LISTS, 1),
-    Rule(lambdas.by_bodies, lambdas.is_a_users_map, LISTS, 4),
+    Rule(lambdas.by_bodies, lambdas.is_a_users_map, LISTS, 2),
     Rule(witnesses.after_other_edits, _plays(Role.EDIT), LISTS, 1),
     Rule(lambdas.trying_bodies, lambdas.has_unclear_results, LISTS, 2),
     Rule(lambdas.beyond_a_threshold, _plays(Role.SUMMARY, Role.QUANTIFIER), INTEGERS | TRUTHS, 1),

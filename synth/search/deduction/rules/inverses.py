@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Iterator, Sequence
 from heapq import nsmallest
 from itertools import islice, product
+from math import inf
 from typing import Any
 
 from synth.language.types import Value
@@ -225,20 +226,21 @@ def join(question: Question, operation: Operation) -> Steps:
         rests = ((p, {r: v for r, v in wanted if p.values[r] != v}) for p in parts)
         useful = [(part, rest) for part, rest in rests if 0 < len(rest) < len(wanted)]
         useful.sort(key=lambda pair: (pair[0].cost + 4) / (len(wanted) - len(pair[1])))
+        is_upper = operation.meaning(1, 2) == 2
+        limits = {r: Within(((-inf, v) if is_upper else (v, inf),)) for r, v in wanted}
         for rank, (part, rest) in enumerate(useful[: question.width(8)]):
-            for other in islice(question.known(operation.slots[1], rest), 4):
-                question.offer(operation, part, other)
-            if (effort := share(question.effort, rank)) >= 1:
-                yield from question.complete(operation, (part, None), rest, effort)
+            effort = 1.5 * share(question.effort, rank)
+            yield from question.complete(operation, (part, None), rest | limits | rest, effort)
     if operation.operator.guard:
-        yield from _cover(question, operation, parts, Closeness(dict(wanted)))
+        yield from _cover(
+            question, operation, parts, Closeness(dict(wanted), question.deducer.budget)
+        )
 
 
 def _cover(
     question: Question, operation: Operation, parts: list[Entry], closeness: Closeness
 ) -> Steps:
     def distance(entry: Entry) -> float:
-        question.spend(4 * len(question.rows))
         return closeness.distance(entry.values) + entry.cost / 1000
 
     parts = nsmallest(question.width(8), parts[: question.width(40)], key=distance)

@@ -16,6 +16,7 @@ from synth.search.deduction.specification import Within, common_values
 
 MOST_THRESHOLDS = 120
 FEWEST_ITEMS = 4
+BODY_EFFORT = 32  # where few bodies differ, they are enumerated so much further than lists
 DECAY = 1.25  # of the effort, with the rank of a source: there are few
 
 
@@ -85,13 +86,16 @@ def by_bodies(question: Question, operation: Operation) -> Steps:
     if components.outer or not isinstance(components, Pruned) or len(wanted) < FEWEST_ITEMS:
         return
     inner = components.of_every_item(operation.slots[0])
-    yield from inner.grow_to(horizon(2 * question.effort))
+    entries = inner.indexes[operation.slots[1]].entries
+    for bits in range(inner.level + 1, horizon(BODY_EFFORT * question.effort) + 1):
+        if len(entries) < question.width(40):
+            yield from inner.grow_to(bits)
     items, bodies = [row[-1][0] for row in inner.rows], []
-    for body in inner.indexes[operation.slots[1]].entries:
+    for body in entries:
         question.spend(1 + 0.05 * len(items))
         if body.reads is Reads.ITEM and wanted.issubset(body.values) and list(body.values) != items:
             bodies.append(body)
-    for effort, body in fading(question.effort, bodies):
+    for effort, body in fading(1.8 * question.effort, bodies):
         origins = dict(zip(body.values, items, strict=True))
         if len(origins) == len(set(items)):
             lists = {row: tuple(map(origins.__getitem__, w)) for row, w in question.wanted.items()}

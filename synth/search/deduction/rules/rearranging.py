@@ -20,6 +20,7 @@ from synth.operators.placeholders import (
     numbered,
     skeleton,
 )
+from synth.operators.roles import Role
 from synth.operators.semantics import attempt
 from synth.search.bank import Entry
 from synth.search.deduction.components import Operation, Steps
@@ -49,13 +50,14 @@ def rearrangement(question: Question, operation: Operation) -> Steps:
             for s, o, w in zip(operation.slots, operands, wants, strict=True)
         ]
         question.spend(20 * len(wants))
-        sizes = [
-            sum(map(len, w.values())) for entry, w in zip(known, wants, strict=True) if not entry
-        ]
-        if not sizes:
+        missing = [(s, w) for e, s, w in zip(known, operation.slots, wants, strict=True) if not e]
+        if not missing:
             question.offer(operation, *filter(None, known))
-        elif all(w != question.wanted for w in wants) and not (is_plain and sizes[1:]):
-            ranked.append(((len(sizes), sum(sizes)), known, wants))
+        elif all(w != question.wanted for w in wants) and not (is_plain and missing[1:]):
+            strange = 0 if is_plain else sum(not _has_known_shape(question, *m) for m in missing)
+            size = sum(len(items) for _, w in missing for items in w.values())
+            if not (strange and Role.CONCATENATION in operation.roles):
+                ranked.append(((len(missing) + strange, size), known, wants))
     ranked.sort(key=lambda split: split[0])
     is_smaller = ranked and ranked[0][0][1] < sum(map(len, question.wanted.values()))
     effort = question.effort * (1.7 if is_smaller else 1.4 if len(operation.slots) > 1 else 0.5)
@@ -74,6 +76,14 @@ def rearrangement(question: Question, operation: Operation) -> Steps:
         else:
             question.offer(operation, *filter(None, known))
     yield from question.deducer.pause()
+
+
+def _has_known_shape(question: Question, slot: str, wants: dict[int, Value]) -> bool:
+    """Few wrong splits leave, on every row, a part that is shaped as some entry is."""
+    shapes = [(row, skeleton(want)) for row, want in wants.items()]
+    models = _shapes(question, slot)
+    question.spend(2 * len(shapes) + 0.4 * len(models))
+    return any(all(model[row] == shape for row, shape in shapes) for model in models)
 
 
 def _known(
@@ -147,18 +157,21 @@ def _splits(question: Question, operation: Operation) -> Iterator[Split]:
 
 
 def _models(question: Question, slot: str, is_moved: bool) -> Sequence[Entry]:
+    is_shaped = is_moved and slot in question.components.operations
+    return list(_shapes(question, slot).values()) if is_shaped else question.operands(slot, 0)
+
+
+def _shapes(question: Question, slot: str) -> dict[tuple[Any, ...], Entry]:
     """The cheapest entry with each vector of shapes."""
-    if not is_moved or slot not in question.components.operations:
-        return question.operands(slot, 0)
     index = question.components.indexes[slot]
-    read, models = question.components.memo.get((_models, slot), (0, {}))
+    read, models = question.components.memo.get((_shapes, slot), (0, {}))
     fresh = index.entries[read : question.components.within_reach(slot, question.effort / 4)]
     question.spend(2 * len(fresh) * len(question.components.rows))
     for entry in [*fresh, *index.promoted]:
         if all(map(is_sequence, entry.values)):
             models.setdefault(tuple(map(skeleton, entry.values)), entry)
-    question.components.memo[_models, slot] = read + len(fresh), models
-    return list(models.values())
+    question.components.memo[_shapes, slot] = read + len(fresh), models
+    return dict(models)
 
 
 def _arguments(

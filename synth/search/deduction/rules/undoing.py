@@ -155,8 +155,8 @@ def _most_promising(question: Question, contexts: Sequence[Context]) -> list[Con
         entries = question.components.indexes[context.slot].entries[: 4 * MOST_INPUTS]
         inputs = [e for e in entries if e.reads and e.cost == entries[0].cost][:MOST_INPUTS]
         wanted = dict(list(context.wanted(rows).items())[:GRADED_ROWS])
-        question.spend(5 * len(rows) + len(wanted) * (20 + 15 * len(inputs)))
-        closeness = Closeness(wanted, mix=MIXES[1])
+        question.spend(5 * len(rows) + 20 * len(wanted))
+        closeness = Closeness(wanted, question.deducer.budget, MIXES[1])
         nearest = sorted(closeness.distance(entry.values) for entry in inputs)[:2] or [1.0]
         size = len(repr([*wanted.values()])) / len(repr([question.wanted[row] for row in wanted]))
         return (

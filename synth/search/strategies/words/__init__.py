@@ -1,8 +1,7 @@
-"""Deduction for bit-vector operators."""
+"""Deduction for bit-vector operators, on the kernel."""
 
 from synth.search.problem import Strategy
-from synth.search.strategies.general import has_kernel_words
 
 STRATEGIES: tuple[Strategy, ...] = (
-    Strategy(f"{__name__}.descent:descend", has_kernel_words, share=3),
+    Strategy(f"{__name__}.descent:descend", lambda problem: problem.has_kernel_words, share=3),
 )

@@ -49,9 +49,9 @@ class GoalEngine(engine.Engine):
 
     def _store(
         self, block: Block, positions: range, table: "engine.Table", origin: int | None
-    ) -> engine.Outcome:
+    ) -> list[int]:
         if pairs := self.pairs(block, positions):
             self.budget.spend(
                 engine.KERNEL_START + _kernel.store_goals(pairs, table, origin or 0)[2]
             )
-        return engine.Outcome([], [])
+        return []

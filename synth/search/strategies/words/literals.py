@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from synth.language.grammar import Choice
-from synth.language.program import Node
+from synth.language.program import Node, Program
 from synth.language.types import Type
 from synth.search.problem import Problem
-from synth.search.strategies.general.contexts import Context, Found
 
 CHECKED_ROWS = 48
 MOST_LISTED = 256  # a terminal with no more literals than this is in the bank whole
@@ -39,15 +38,20 @@ def literal(problem: Problem, value: int, fillers: Sequence[Filler], most_bits: 
 
 
 def mended(
-    problem: Problem, context: Context, value: int, known: int, fillers: Sequence[Filler], most: int
-) -> Found | None:
+    problem: Problem,
+    fill: Callable[[Node], Program],
+    value: int,
+    known: int,
+    fillers: Sequence[Filler],
+    most: int,
+) -> Program | None:
     """Sets any bit that the probes left open, where more rows are right for it."""
     rows, goal = problem.rows[:CHECKED_ROWS], problem.goal[:CHECKED_ROWS]
 
     def misses(constant: int) -> int:
         if (node := literal(problem, constant, fillers, most)) is None:
             return len(rows) + 1
-        values = problem.values(Found(context, node).program(), rows)
+        values = problem.values(fill(node), rows)
         return sum(ours != wanted for ours, wanted in zip(values, goal, strict=True))
 
     fewest = misses(value)
@@ -55,7 +59,7 @@ def mended(
         is_open = 0 < fewest <= len(rows) and not known >> bit & 1
         if is_open and (missed := misses(value | 1 << bit)) < fewest:
             value, fewest = value | 1 << bit, missed
-    return None if fewest > len(rows) else Found(context, literal(problem, value, fillers, most))
+    return None if fewest > len(rows) else fill(literal(problem, value, fillers, most))
 
 
 def _is_open(problem: Problem, name: str) -> bool:
