@@ -12,7 +12,7 @@ from synth.search.budget import SECOND
 from synth.search.enumerator import Enumerator
 from synth.search.problem import RowCache
 from synth.search.strategies import words
-from synth.search.strategies.words.descent import MOVES
+from synth.search.strategies.words.contexts import MOVES
 from tests.support import pose
 from tests.toy_grammars import write_grammar
 
