@@ -30,6 +30,7 @@ from synth.learning.examples import Dataset
 from synth.learning.learned import Learned
 from synth.learning.lookups.grammar import with_lookups
 from synth.learning.outputs.sharing import learn_each, share_of
+from synth.learning.outputs.splits import split_sketches
 from synth.learning.result import Result
 from synth.learning.settings import Sample, Selector, Settings, SrmWeights
 from synth.reports.findings import learning_report
@@ -118,6 +119,7 @@ class Session:
         self._on_warning, self._warned = warn or _raise_warning, set[str]()
         self._labels: dict[str, dict[int, str | None]] = {t: {} for t in self.targets}
         self._runs: list[Run] = []
+        self._splits = split_sketches(self._tables)
         self._latest: Outcome | None = None
 
     @property
@@ -160,6 +162,7 @@ class Session:
             with cancellable(cancel):
                 runs = self._begun()
                 examples = self._examples()
+                self._splits = split_sketches(examples)
                 searches = {
                     r.target: partial(r.search, e) for r, e in zip(runs, examples, strict=True)
                 }
@@ -266,7 +269,7 @@ class Session:
         return self._runs
 
     def _search(self, examples: Dataset, settings: Settings) -> Result:
-        return learner.learn(examples, self._dsl, settings)
+        return learner.learn(examples, self._dsl, settings, self._splits.get(examples.target, ()))
 
     def _target(self, name: str | None) -> str:
         if name in self.targets or (name is None and len(self.targets) == 1):

@@ -1,9 +1,11 @@
 """The learner from end to end: survey the table, select a hypothesis, count its misses, certify."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from math import inf
+from typing import Any
 
 from synth.errors import InputError
 from synth.language.counting import class_size
@@ -27,6 +29,7 @@ from synth.learning.record_batches import BatchedRecords
 from synth.learning.result import MISSES_KEPT, Miss, Result
 from synth.learning.scoring import find_misses
 from synth.learning.selectors.dispatch import select
+from synth.learning.selectors.proposals import select_proposed
 from synth.learning.selectors.selection import Selection
 from synth.learning.settings import Sample, Selector, Settings
 from synth.learning.task import Task
@@ -38,8 +41,11 @@ MOSTLY = 3  # a program is mostly right with more than this many examples for ea
 NEARLY_CONSTANT = 0.1  # labels with at most this share of exceptions are explained by a constant
 
 
-def learn(dataset: Dataset, dsl: Dsl, settings: Settings) -> Result:
-    """Raises NoProgramError where nothing explains the labels."""
+def learn(dataset: Dataset, dsl: Dsl, settings: Settings, sketches: Sequence[Any] = ()) -> Result:
+    """Raises NoProgramError where nothing explains the labels.
+
+    `sketches` are likely programs. They may come from the labels, so only typed ones heed them.
+    """
     table = survey(dataset, settings.seed)
     sample = settings.sample or table.likely_sample
     _check(dataset, table, sample)
@@ -51,7 +57,10 @@ def learn(dataset: Dataset, dsl: Dsl, settings: Settings) -> Result:
     budget = Budget(settings.timeout, memory=settings.max_memory, jobs=settings.jobs)
     stages: list[Stage] = []
     if sample is Sample.TYPED:
-        selection = _select_typed(task, table, selector, budget)
+        proposed = None
+        if sketches and selector is Selector.AUTO:
+            proposed = select_proposed(task, sorted(table.shuffled), sketches, budget)
+        selection = proposed or _select_typed(task, table, selector, budget)
     else:
         selection, stages = _select_random(task, table, selector, budget)
     seconds = budget.elapsed

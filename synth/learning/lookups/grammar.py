@@ -14,6 +14,7 @@ from synth.language.grammar import Grammar
 from synth.language.program import Node, Production, Program
 from synth.language.syntax import Syntax
 from synth.language.types import Type
+from synth.learning.sketches import TextWriter
 from synth.operators.dsl import Dsl
 from synth.operators.lookups import BANDS, EQUALITIES, KEYWORDS, Tables
 from synth.operators.semantics import Semantics
@@ -62,7 +63,7 @@ def with_lookups(dsl: Dsl, tables: Tables) -> Dsl:
     terminals = {RELATION: _listed([*EQUALITIES, *BANDS, *KEYWORDS])}
     terminals[KEY_COLUMN] = r"[^\W\d]\w*|`(?:[^`]|``)*`"
     added = [*_twins(semantics), COLUMN_AS_KEY, FOUND_AS_KEY, *_READ_AS.values()]
-    if text := text_sort(semantics):
+    if text := TextWriter(semantics).sort:
         added.append(Production("leaf", KEY, (None,), (text,), 1.0))
     for number, (name, table) in enumerate(tables.items()):
         title, field = f"{PREFIX}TABLE{number}", f"{PREFIX}FIELD{number}"
@@ -85,14 +86,6 @@ def without_lookups(syntax: Syntax) -> Syntax:
     kept = tuple(p for p in syntax.productions if not any(map(_is_added, (p.rule, *p.slots))))
     terminals = {name: pattern for name, pattern in syntax.terminals.items() if not _is_added(name)}
     return replace(syntax, productions=kept, terminals=terminals)
-
-
-def text_sort(semantics: Semantics) -> str | None:
-    """The domain that builds text, if the grammar has one."""
-    start = semantics.grammar.start
-    tops = [start, *(wrapper.slots[0] for wrapper in semantics.choices(start, "domain"))]
-    is_text = (sort for sort in tops if semantics.written_type(sort) is Type.TEXT)
-    return next((sort for sort in is_text if "concat" in semantics.offered(sort)), None)
 
 
 def headers_of(syntax: Syntax) -> dict[str, list[str]]:

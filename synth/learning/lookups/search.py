@@ -20,7 +20,6 @@ from synth.learning.lookups.grammar import (
     COLUMN_AS_KEY,
     FOUND_AS_KEY,
     Writer,
-    text_sort,
     without_lookups,
 )
 from synth.learning.lookups.joins import MOSTLY, Join, JoinFinder, Source
@@ -28,6 +27,7 @@ from synth.learning.lookups.keys import key_programs
 from synth.learning.selectors.objectives import Candidate, objective, scored
 from synth.learning.selectors.selection import Selection
 from synth.learning.settings import Selector
+from synth.learning.sketches import Column, TextWriter
 from synth.learning.task import Task
 from synth.operators.dsl import Dsl
 from synth.operators.lookups import KEYWORDS
@@ -82,7 +82,7 @@ class _Search:
         self.task, self.examples, self.selector, self.budget = task, examples, selector, budget
         self._select, self.writer = select, Writer(task.grammar)
         self.plain = replace(task, dsl=Dsl(without_lookups(task.dsl.syntax), task.dsl.functions))
-        self.text = text_sort(self.plain.semantics)
+        self.text = TextWriter(self.plain.semantics)
         self.joined = list({e.row: e for e in examples}.values())[:EXAMPLES_JOINED]
         self.rows = [*(example.row for example in self.joined), *task.unlabelled]
         self.score = objective(selector, task, [example.label for example in examples])
@@ -126,7 +126,7 @@ class _Search:
         return Source(key, list(map(self.task.semantics.compile(key), self.rows)), bits)
 
     def _computed_keys(self, finder: JoinFinder) -> list[Source]:
-        if self.text is None:
+        if self.text.sort is None:
             return []
         task = replace(self.plain, dsl=self._text_only(self.plain))
 
@@ -138,7 +138,8 @@ class _Search:
         least = min((program.bits for program in programs), default=0)
         return [
             self._source(
-                self.writer.key(self._body(p)), CUT_BITS + KEY_BITS_SHARE * (p.bits - least)
+                self.writer.key(self.text.body(p.program) or p.program),
+                CUT_BITS + KEY_BITS_SHARE * (p.bits - least),
             )
             for p in programs
         ]
@@ -220,20 +221,16 @@ class _Search:
 
     def _copies(self, fields: Sequence[Field]) -> Iterator[Selection]:
         """The programs that give a field as it is."""
-        if self.text is None:
+        name, column = self.task.columns[0], self.text.text(Column(self.task.columns[0]))
+        if column is None:
             yield self._widened(self._likely(fields), CONFIRMING_WORK)
             return
-        semantics, name = self.plain.semantics, self._free_name(0)
-        terminals = semantics.grammar.terminals
-        leaves = semantics.choices(self.text, "leaf")
-        column = next(
-            c for c in leaves if c.slots[0] in terminals and terminals[c.slots[0]].is_column
-        )
-        copy = self._whole(column(name))
         rows, labels = [e.row for e in self.joined], [e.label for e in self.joined]
-        notation = next(iter(infer_notations(Type.TEXT, rows, labels)))
-        bits = semantics.grammar.bits(self._whole(column(self.task.columns[0])))
-        bits += Hypothesis(copy, notation, semantics).format_bits + LOOKUP_BITS
+        copy, notation = (
+            self.text.whole(column),
+            next(iter(infer_notations(Type.TEXT, rows, labels))),
+        )
+        bits = Hypothesis(copy, notation, self.plain.semantics).charged_bits + LOOKUP_BITS
         ranked = [
             candidate
             for field in fields[:PROGRAMS_KEPT]
@@ -303,47 +300,23 @@ class _Search:
     def _with_fallback(self, hypothesis: Hypothesis) -> Hypothesis:
         failed = [example for example in self.examples if hypothesis.predict(example.row) is None]
         otherwise = self._fallback(failed) if failed else None
-        body, semantics = self._body(hypothesis), self.task.semantics
-        if not (otherwise and self.text and semantics.grammar.offers(self.text, body.production)):
+        body = self.text.body(hypothesis.program)
+        if not (otherwise and body):
             return hypothesis
-        either = semantics.choices(self.text, "or_else")[0]
-        return replace(hypothesis, program=self._whole(either(body, otherwise)))
+        return replace(hypothesis, program=self.text.whole(otherwise.with_child(0, body)))
 
     def _fallback(self, absent: Sequence[Example]) -> Program | None:
-        """A column or a constant that is the label of all the examples with no key."""
-        semantics = self.plain.semantics
-        if self.text is None or not semantics.choices(self.text, "or_else"):
-            return None
-        leaves = [
-            c
-            for c in semantics.choices(self.text, "leaf")
-            if c.slots[0] in semantics.grammar.terminals
+        """`… or else` a column or a constant that is the label of all the examples with no key."""
+        labels = [example.label for example in absent]
+        columns = zip(self.task.columns, zip(*(e.row for e in absent), strict=True), strict=True)
+        options: list[Column | str] = [
+            Column(n) for n, cells in columns if list(cells) == labels and any(cells)
         ]
-        options = [
-            leaf(value)
-            for leaf in leaves
-            for is_column in [semantics.grammar.terminals[leaf.slots[0]].is_column]
-            for value in (self.task.columns if is_column and absent[0].label else ())
-            or ([] if is_column else [absent[0].label])
-        ]
-        fitting = (
-            p for p in options if all(semantics.compile(p)(e.row) == e.label for e in absent)
-        )
-        return next(fitting, None)
-
-    def _whole(self, text: Program) -> Program:
-        semantics = self.plain.semantics
-        wrappers = semantics.choices(semantics.grammar.start, "domain")
-        return next((wrapper(text) for wrapper in wrappers if wrapper.slots[0] == self.text), text)
-
-    def _body(self, hypothesis: Hypothesis) -> Program:
-        program = hypothesis.program
-        is_wrapped = hypothesis.semantics.operators[program.production].name == "domain"
-        return program.children[0] if is_wrapped else program
+        options += labels[:1] * (len(set(labels)) == 1)
+        return self.text.text(("or_else", "", options[0])) if options else None
 
     def _text_only(self, task: Task) -> Dsl:
-        wrappers = task.semantics.choices(task.grammar.start, "domain")
-        others = {wrapper.production for wrapper in wrappers if wrapper.slots[0] != self.text}
+        others = self.text.other_domains()
         kept = tuple(p for p in task.dsl.syntax.productions if p not in others)
         return Dsl(replace(task.dsl.syntax, productions=kept), task.dsl.functions)
 

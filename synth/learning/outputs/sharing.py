@@ -22,7 +22,7 @@ def share_of(settings: Settings, outputs: int) -> Settings:
 
 
 def learn_each(searches: Mapping[str, Search], settings: Settings) -> list[Result]:
-    """Each output gets an equal part of the time that is left, so quick ones leave more to others.
+    """Each output may take up to twice an equal part of the time that is left, as most need less.
 
     One that runs out of time is tried again at the end, if much more is left by then.
     """
@@ -32,7 +32,7 @@ def learn_each(searches: Mapping[str, Search], settings: Settings) -> list[Resul
     results: dict[str, Result] = {}
     waiting: list[tuple[str, NoProgramError | None, float]] = [(t, None, 0) for t in searches]
     while waiting:
-        seconds = max((clock.seconds - clock.elapsed) / len(waiting), LEAST_SECONDS)
+        seconds = max(2 * (clock.seconds - clock.elapsed) / (len(waiting) + 1), LEAST_SECONDS)
         target, failure, too_few = waiting.pop(0)
         if failure and seconds < WORTH_A_RETRY * too_few:
             raise failure
