@@ -26,11 +26,12 @@ def evidence_to_json(evidence: Evidence) -> dict[str, Any]:
         {
             "path": path,
             "weakness": weakness and weakness.name,
+            "examples": examples,
             "seen": sorted([*family, sorted(values)] for family, values in coverage.seen.items()),
             "shared": sorted(coverage.shared),
             "ranges": [[list(map(str, span)) for span in spans] for spans in coverage.ranges],
         }
-        for path, (coverage, weakness) in evidence.branches.items()
+        for path, (coverage, weakness, examples) in evidence.branches.items()
     ]
     odd_fates = sorted(evidence.odd_fates)
     return {"no_rule": evidence.shows_no_rule, "odd_fates": odd_fates, "branches": branches}
@@ -54,7 +55,8 @@ def _branch(data: dict[str, Any]) -> Branch:
         _facts(data["shared"]),
         tuple(tuple((Decimal(a), Decimal(b)) for a, b in spans) for spans in data["ranges"]),
     )
-    return Branch(coverage, Weakness[data["weakness"]] if data["weakness"] else None)
+    weakness = Weakness[data["weakness"]] if data["weakness"] else None
+    return Branch(coverage, weakness, data["examples"])
 
 
 def evidence_of_version_1(

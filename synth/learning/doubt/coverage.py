@@ -26,6 +26,9 @@ ENOUGH_VALUES = {
     Aspect.VALUE: 2,
 }
 """After how many values a family stops mattering. The other aspects always matter."""
+HABITS = (Aspect.DIGITS, Aspect.ZERO)
+"""An input's aspects that stop mattering in every slot but decimals, once they do in one."""
+RICH_VOCABULARY = 8  # spellings: so many are data, such as cities, and no markers, such as units
 MOST_SPELLINGS = 200  # of one slot, where each is to matter
 ALWAYS_SEEN = (Aspect.BLANK, Aspect.MARK, Aspect.SPACE, Aspect.PAIR, Aspect.ACCENT)
 
@@ -38,6 +41,7 @@ class Profile(NamedTuple):
     """What the whole table, blank rows included, says of its columns."""
 
     vocabularies: frozenset[tuple[int, str]]  # the slots whose few spellings recur
+    rich: frozenset[tuple[int, str]]  # those whose spellings are not so few
     varying: frozenset[int]  # the columns that are not the same throughout
 
     @classmethod
@@ -50,7 +54,9 @@ class Profile(NamedTuple):
                     spellings[column, token.slot][spelling(cell, token).value] += count
         closed = (s for s, n in spellings.items() if 2 * list(n.values()).count(1) < n.total())
         columns = enumerate(zip(*rows, strict=True))
-        return cls(frozenset(closed), frozenset(n for n, cells in columns if len(set(cells)) > 1))
+        rich = (slot for slot, counts in spellings.items() if len(counts) >= RICH_VOCABULARY)
+        varying = (n for n, cells in columns if len(set(cells)) > 1)
+        return cls(frozenset(closed), frozenset(rich), frozenset(varying))
 
 
 @dataclass(frozen=True)
@@ -80,7 +86,11 @@ def is_marker(fact: Fact) -> bool:
 
 
 def families_that_matter(
-    shown: Iterable[Fact], *, has_constant: bool, is_default: bool
+    shown: Iterable[Fact],
+    *,
+    has_constant: bool,
+    is_default: bool,
+    rich: frozenset[tuple[int, str]] = frozenset(),
 ) -> dict[Family, frozenset[str]]:
     """A constant may stand for a number that the examples share. A default class, which no
     marker picks, holds only for the words that it was seen with.
@@ -89,14 +99,19 @@ def families_that_matter(
     for column, (aspect, slot, value) in shown:
         values[column, aspect, slot].add(value)
 
-    def enough(aspect: Aspect, slot: str) -> float:
+    def enough(column: int, aspect: Aspect, slot: str) -> float:
         if aspect is Aspect.SPELLING and slot.split()[1] != WORD:
             return 2 * has_constant
         if aspect is Aspect.SPELLING and is_default:
             return MOST_SPELLINGS
+        if aspect is Aspect.SPELLING and (column, slot) in rich:
+            return 1 + has_constant
         return ENOUGH_VALUES.get(aspect, inf)
 
-    return {f: frozenset(seen) for f, seen in values.items() if len(seen) < enough(*f[1:])}
+    varied = {family for family, seen in values.items() if len(seen) >= enough(*family)}
+    habits = {(column, a) for column, a, _ in varied if a in HABITS and column != OUTPUT}
+    varied |= {f for f in values if f[:2] in habits and not f[2].startswith((".", ","))}
+    return {family: frozenset(seen) for family, seen in values.items() if family not in varied}
 
 
 def right_ranges(values: Iterable[tuple[int | Decimal, bool]], tolerated: int) -> tuple[Range, ...]:

@@ -40,6 +40,7 @@ class Branch(NamedTuple):
 
     coverage: Coverage
     weakness: Weakness | None = None
+    examples: int = 0  # that it gets right
 
 
 @dataclass(frozen=True)
@@ -121,7 +122,8 @@ class _Gathering:
         weak = weaknesses(self.tracer, self.right)
         for path in self.right:
             coverage = self._coverage(path)
-            yield path, Branch(coverage, weak.get(path) or self._unreliability(path, coverage))
+            weakness = weak.get(path) or self._unreliability(path, coverage)
+            yield path, Branch(coverage, weakness, len(self.right[path]))
 
     def _facts(self, row: Row, output: str) -> Iterator[Fact]:
         for column in self.read:
@@ -142,7 +144,10 @@ class _Gathering:
         is_constant = tracer.is_constant(path)
         has_constant = is_constant or holds_constant(tracer, parts, str.isalnum)
         seen = families_that_matter(
-            frozenset().union(*shown), has_constant=has_constant, is_default=is_constant and not own
+            frozenset().union(*shown),
+            has_constant=has_constant,
+            is_default=is_constant and not own,
+            rich=self.profile.rich,
         )
         if not has_constant and not any(part.is_option for part in parts):
             # then only a column that was always empty may have been overlooked
@@ -150,7 +155,7 @@ class _Gathering:
         rows = [traced.example.row for traced in self.right[path]]
         for number in (part.number for part, _ in tracer.visits(path) if part.lists_words):
             seen |= self.words[number].families(rows, is_default=(number, -1) in path)
-        marks = frozenset(fact for fact in common if fact[1].aspect is Aspect.MARK)
+        marks = frozenset(fact for fact in common if fact[1].aspect in (Aspect.MARK, Aspect.SPACE))
         return Coverage(seen, own | marks, self._ranges(path))
 
     def _ranges(self, path: Path) -> tuple[tuple[Range, ...], ...]:

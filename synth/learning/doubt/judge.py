@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from synth.language.types import Row
 from synth.learning.doubt import reasons
+from synth.learning.doubt.blemishes import BLEMISHES, is_harmless
 from synth.learning.doubt.coverage import OUTPUT, Coverage
 from synth.learning.doubt.date_orders import order_rivals
 from synth.learning.doubt.evidence import Branch, Evidence, read_columns, unread_value
@@ -73,8 +74,14 @@ class Judge:
         path = self._tracer.path(row, output)
         branch = self._branch(path)
         if branch is None:
-            return Verdict(output, Status.UNFAMILIAR, Weakness.UNTRIED, (Unsupported(path),))
-        unseen: list[Unseen | OutOfRange] = list(self._unseen(path, row, output))
+            return Verdict(output, Status.UNFAMILIAR, Weakness.UNTRIED, (Unsupported(path, 0),))
+        unseen: list[Unseen | OutOfRange] = [
+            gap
+            for gap in self._unseen(path, row, output)
+            if gap.feature.aspect not in BLEMISHES
+            or gap.is_absent
+            or not is_harmless(gap.feature.aspect, self.hypothesis, row, output)
+        ]
         unseen += self._beyond(path, branch.coverage, row)
         disputed = [
             Disputed(n) for n, other in enumerate(others) if self._disputes(n, path, output, other)
@@ -85,7 +92,8 @@ class Judge:
         if weakness in (Weakness.NOISY, Weakness.UNEXPLAINED):  # no answer would settle it
             return Verdict(output, Status.AMBIGUOUS, weakness)
         unseen.sort(key=_rank)
-        gaps: tuple[Gap, ...] = (*unseen, *[Unsupported(path)] * bool(weakness), *disputed)
+        unsupported = [Unsupported(path, branch.examples)] if weakness else []
+        gaps: tuple[Gap, ...] = (*unseen, *unsupported, *disputed)
         if unseen:
             return Verdict(output, Status.UNFAMILIAR, self._reason(unseen[0], row, output), gaps)
         if weakness:

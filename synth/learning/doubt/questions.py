@@ -18,6 +18,7 @@ def most_telling(doubtful: Sequence[Judged]) -> Judged | None:
     """Each row shares one vote among its gaps, and a candidate wins the votes of those it fills.
 
     A row beyond a range fills the gap of every row that is less far out. A failure votes twice.
+    A further example adds the less to a path's support, the more it has.
     """
     votes: dict[Hashable, float] = defaultdict(float)
     beyond: dict[Hashable, dict[float, float]] = defaultdict(lambda: defaultdict(float))
@@ -26,7 +27,7 @@ def most_telling(doubtful: Sequence[Judged]) -> Judged | None:
             if isinstance(gap, OutOfRange):
                 beyond[_side(gap)][gap.distance] += 1 / len(verdict.gaps)
             else:
-                votes[gap] += (1 + isinstance(gap, Unanswered)) / len(verdict.gaps)
+                votes[gap] += _weight(gap) / len(verdict.gaps)
     for side, counts in beyond.items():
         total = 0.0
         for distance in sorted(counts):
@@ -45,6 +46,12 @@ def most_telling(doubtful: Sequence[Judged]) -> Judged | None:
         return round(sum(map(worth, gaps)), 6), candidate.line * (1 if seeks_support else -1)
 
     return max((judged for judged in doubtful if judged.verdict.gaps), key=merit, default=None)
+
+
+def _weight(gap: Gap) -> float:
+    if isinstance(gap, Unsupported):
+        return 1 / max(gap.examples, 1) ** 3
+    return 1 + isinstance(gap, Unanswered)
 
 
 def _side(gap: OutOfRange) -> Hashable:

@@ -36,6 +36,7 @@ class OutOfRange(NamedTuple):
 
 class Unsupported(NamedTuple):
     path: Path
+    examples: int  # that take it
 
 
 class Disputed(NamedTuple):

@@ -58,7 +58,6 @@ def why(hypothesis, typed, cell, **more):
         ("$31.45", ""),
         ("$9123.45", ""),  # two lengths were seen, so a third is no surprise
         ("-$55.20", 'no example has "-"'),
-        ("$55.20 ", "no example has a trailing space"),
         ("$55", 'every example has "."'),
         ("$55.205", "no example has 3 digits there"),
         ("$055.20", "no example has a number with a leading zero there"),
@@ -248,3 +247,31 @@ def test_a_clause_that_no_row_needs_is_dropped(text, grammar, blank, expected):
     hypothesis = program(text, grammar)
     examples = labelled(hypothesis, [10, 20, Decimal(30)])
     assert pruned(hypothesis, examples, as_rows(blank), None).text == expected
+
+
+def test_a_blemish_matters_only_where_it_changes_the_output():
+    names = ["Ada Lovelace", "Alan Turing", "Grace Hopper"]
+    last, by_position = program("match(x, Word, -1)"), program('field(x, " ", 1)')
+    assert why(last, names, " Kurt  Weill") == why(last, names, "Kurt Gödel") == ""
+    assert why(by_position, names, " Kurt Weill") == "no example has a leading space"
+    assert "accented" in why(program("lower(match(x, Word, -1))"), names, "Kurt Gödel")
+    assert "non-Latin" in why(last, names, "Иван Петров")
+
+
+def test_a_stray_space_that_every_example_has_is_needed():
+    assert why(program("x[:-1]"), ["ab ", "cde "], "fgh") == "every example has a trailing space"
+
+
+def test_one_of_many_recurring_words_is_no_marker():
+    towns = ["Ayr", "Bath", "Cork", "Derry", "Ely", "Fife", "Goole", "Hull"]
+    number, blank = program("match(x, Digits, 0)"), [f"{n} {t}" for t in towns for n in (1, 2)]
+    assert why(number, ["7 Ayr", "8 Ayr"], "9 Hull", blank=blank) == ""
+    assert why(number, ["7 Ayr", "8 Ayr"], "9 Ely", blank=blank[:10]) != ""
+
+
+def test_support_is_sought_for_the_class_with_the_fewest_examples():
+    sign = program('if starts_with(x, "+") then "up" else "down"')
+    typed, blank = ["+11", "+12", "+13", "-14"], [*(f"+{n}" for n in range(21, 29)), "-15"]
+    reviewer = Reviewer(judge(sign, typed, blank))
+    reviewer.judge(range(len(blank)), as_rows(blank))
+    assert reviewer.review().question.row == ("-15",)
