@@ -51,18 +51,21 @@ class Outcome:
         return reviewer.review()
 
     def rows(self) -> Iterator[FilledRow]:
-        targets = [learned.target for learned in self.outputs]
-        for batch in self._judged(self._reviewer()):
+        """Going through them all spares the review its own pass."""
+        reviewer = self._reviewer()
+        targets = reviewer.targets
+        for batch in self._judged(reviewer):
             for records, verdicts in batch:
+                (line, row, _), worst = records[0], row_verdict(targets, verdicts)
                 cells = {
-                    target: _cell(verdict) if verdict else Cell(label, "", "")
-                    for target, (_, _, label), verdict in zip(
-                        targets, records, verdicts, strict=True
+                    target: _cell(v, column.first_alike(row, v)) if v else Cell(record[2], "", "")
+                    for target, column, record, v in zip(
+                        targets, reviewer.reviewers, records, verdicts, strict=True
                     )
                 }
-                (line, row, _), worst = records[0], row_verdict(targets, verdicts)
-                _, status, reason = _cell(worst) if worst else ("", "", "")
+                status, reason = (str(worst.status), str(worst.reason)) if worst else ("", "")
                 yield FilledRow(line, self._named(row), cells, status, reason)
+        self.table_review = reviewer.review()
 
     def review(self) -> Review:
         found = self.table_review
@@ -105,5 +108,5 @@ class Outcome:
         return dict(zip(self.datasets[0].columns, row, strict=True))
 
 
-def _cell(verdict: Verdict) -> Cell:
-    return Cell(verdict.output, str(verdict.status), str(verdict.reason))
+def _cell(verdict: Verdict, kind: int | None = None) -> Cell:
+    return Cell(verdict.output, str(verdict.status), str(verdict.reason), kind)

@@ -10,6 +10,7 @@ class Cell(NamedTuple):
     output: str | None
     status: str  # `sure`, `ambiguous`, `unfamiliar` or `failed`; empty for an example
     reason: str  # for the doubt, if any
+    kind: int | None = None  # the `line` of its kind
 
 
 class FilledRow(NamedTuple):

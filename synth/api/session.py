@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from enum import StrEnum
-from functools import partial
+from functools import cached_property, partial
+from operator import itemgetter
 from threading import Event
 from typing import Any, TypeVar
 
@@ -144,7 +145,7 @@ class Session:
         if self._settings.sample is Sample.RANDOM:
             raise InputError("labels that you choose are not random; an audit draws its own")
         labels = self._labels[self._target(target)]
-        if not any(number == line for number, _, _ in self._tables[0].records()):
+        if line not in self._lines:
             raise InputError(f"{self.name} has no row on line {line}")
         labels[line] = "" if output is not None and output == self._empty else output
         if self._latest:
@@ -175,6 +176,12 @@ class Session:
         self._latest = self._outcome_of(list(map(Run.learned, runs, results, self._types)), results)
         return self.model
 
+    def use(self, model: Model) -> None:
+        """Speak of what an audit has made of the model, without learning again."""
+        if model.targets != self.targets:
+            raise InputError(f"the model is not one of {', '.join(self.targets)}")
+        self._latest = self._outcome_of(model._outputs, self._outcome.results)
+
     @property
     def model(self) -> Model:
         return Model(*self._outcome.outputs)
@@ -189,7 +196,10 @@ class Session:
 
     def rivals(self, most: int = 3, target: str | None = None) -> list[Rival]:
         """Runners-up that really differ, each with a row that shows it."""
-        return top_rivals(self._outcome.results[self.targets.index(self._target(target))], most)
+        outcome, output = self._outcome, self.targets.index(self._target(target))
+        result = outcome.results[output]
+        is_winner = result.hypothesis == outcome.outputs[output].hypothesis
+        return top_rivals(result, most) if is_winner else []
 
     def corrections(self) -> list[str]:
         """In a table that was filled before, what was made of each output's cells."""
@@ -242,6 +252,11 @@ class Session:
             filled=outcome.is_filled,
         )
         return Report(text, summary)
+
+    @cached_property
+    def _lines(self) -> set[int]:
+        rows = self._file.rows() if self._file else self._tables[0].records()
+        return set(map(itemgetter(0), rows))
 
     @property
     def _outcome(self) -> Outcome:

@@ -11,7 +11,7 @@ from synth.errors import InputError
 class Table:
     """A CSV, workbook, JSON Lines or Parquet file, as the command reads it. `-` is standard input.
 
-    The options settle what the file leaves open. The rows are streamed, and never held.
+    The options settle what the file leaves open. The rows are streamed, unless they are held.
     """
 
     def __init__(
@@ -35,6 +35,19 @@ class Table:
     @property
     def columns(self) -> tuple[str, ...]:
         return self._file.columns
+
+    @property
+    def sheet(self) -> str:
+        """The one that is read; empty unless the file is a workbook."""
+        return self._file.sheet
+
+    @property
+    def sheets(self) -> tuple[str, ...]:
+        return tuple(self._file.sheets)
+
+    def hold(self, most_rows: int) -> bool:
+        """Keep the rows in memory, to be read again and again. False if there are too many."""
+        return self._file.hold(most_rows)
 
     def rows(self) -> Iterator[tuple[int, tuple[str, ...]]]:
         """Each row's line in the file, and its cells."""

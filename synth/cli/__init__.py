@@ -10,6 +10,7 @@ from synth.errors import InputError, NoProgramError
 
 COMMANDS = (
     "learn",
+    "open",
     "apply",
     "check",
     "audit",

@@ -51,6 +51,7 @@ class OtherWorkbookTable(Table):
 
         chosen = choose_sheet(self._source.name, titles, shown, options.sheet, sample)
         self.name = sheet_name(self._source.name, titles, chosen)
+        self.sheet, self.sheets = titles[chosen], titles
         ranges = loaded(chosen).merged_cell_ranges or ()
         merges = [Merge(top + 1, low + 1, left, right) for (top, left), (low, right) in ranges]
         grouping = {merge.top for merge in merges if merge.left < merge.right}

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, count, starmap
+from itertools import chain, count, islice, starmap
 from pathlib import Path
 from types import MappingProxyType
 
@@ -25,8 +25,11 @@ class Table(ABC):
     name: str
     columns: tuple[str, ...]
     format: Format
+    sheet = ""  # of a workbook: the one that is read, and all that it has
+    sheets: Sequence[str] = ()
     _source: Source
     _asides: Mapping[int, str] = MappingProxyType({})
+    _held: list[tuple[int, Row]] | None = None
     _new_names: Mapping[str, str] = MappingProxyType({})
 
     def batches(self) -> Iterator[Batch]:
@@ -35,7 +38,15 @@ class Table(ABC):
 
     def rows(self) -> Iterator[tuple[int, Row]]:
         """The line number and cells of each row of data."""
+        if self._held is not None:
+            return iter(self._held)
         return chain.from_iterable(zip(*batch.data(), strict=True) for batch in self.batches())
+
+    def hold(self, most_rows: int) -> bool:
+        """Keep `rows` in memory from now on, unless there are too many."""
+        held = list(islice(self.rows(), most_rows + 1))
+        self._held = held if len(held) <= most_rows else None
+        return self._held is not None
 
     @property
     def progress(self) -> float:

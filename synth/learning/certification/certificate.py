@@ -47,12 +47,18 @@ class Certificate:
         """Whether the bound reaches the wanted error, `epsilon`."""
         return self.error_bound is not None and self.error_bound <= self.epsilon
 
+    @property
+    def percent(self) -> str | None:
+        """The bound as it is printed; None where there is none, or it would be 100%."""
+        bound = self.error_bound
+        return None if bound is None or bound > 0.99 else percent(bound)
+
     def __str__(self) -> str:
         if self.error_bound is None:
             return f"no bound: {self.statement}"
-        if self.error_bound > 0.99:  # it would be printed as 100%
+        if self.percent is None:
             return "no guarantee: too few rows for a program this long"
-        text = f"at most {percent(self.error_bound)}, with {confidence(self.delta)} confidence"
+        text = f"at most {self.percent}, with {confidence(self.delta)} confidence"
         text += f", {self.statement}"
         return text if self.certified else f"{text}; not certified at ε = {100 * self.epsilon:g}%"
 

@@ -72,6 +72,11 @@ class Reviewer:
                 self._keep(kind, Judged(line, row, verdict))
         return [verdict for _, verdict in found]
 
+    def first_alike(self, row: Row, verdict: Verdict) -> int | None:
+        """The line of the first row of this one's kind."""
+        first = self._firsts.get(self._kind(row, verdict))
+        return first.line if first else None
+
     def review(self) -> Review:
         kinds = []
         for kind, count in self._counts.most_common():

@@ -42,7 +42,7 @@ class TableReviewer:
         """Rows that were answered, and lines that are `not_data`, stay out of the review."""
         self.targets = [learned.target for learned in outputs]
         self._judges = [learned.judge(table()) for learned in outputs]
-        self._reviewers = list(map(Reviewer, self._judges))
+        self.reviewers = list(map(Reviewer, self._judges))
         self._answers = answers or [Answers({}, {})] * len(outputs)
         self._not_data = not_data
         self._statuses = dict.fromkeys(Status, 0)
@@ -59,7 +59,7 @@ class TableReviewer:
         return found
 
     def review(self) -> TableReview:
-        reviews = [reviewer.review() for reviewer in self._reviewers]
+        reviews = [reviewer.review() for reviewer in self.reviewers]
         statuses = self._statuses if len(reviews) > 1 else reviews[0].statuses
         return TableReview(statuses, dict(zip(self.targets, reviews, strict=True)))
 
@@ -69,7 +69,7 @@ class TableReviewer:
         typed, repeats = self._answers[output]
         placed = list(zip(lines, rows, wanted, strict=True))
         is_open = [w and row not in repeats and n not in self._not_data for n, row, w in placed]
-        reviewer = self._reviewers[output]
+        reviewer = self.reviewers[output]
         judged = reviewer.judge(list(compress(lines, is_open)), list(compress(rows, is_open)))
         if len(judged) == len(rows):
             return judged

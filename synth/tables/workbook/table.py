@@ -48,6 +48,7 @@ class WorkbookTable(Table):
             sample = cache(lambda n: self._first_rows(SheetXml(self._package, sheets[n].part)))
             chosen = choose_sheet(source.name, titles, shown, options.sheet, sample)
             self.name, self._part = sheet_name(source.name, titles, chosen), sheets[chosen].part
+            self.sheet, self.sheets = titles[chosen], titles
             self._xml = SheetXml(self._package, self._part)
             self._merges, self._totals = survey_sheet(self._xml.raw_pieces())
             grouping = {merge.top for merge in self._merges if merge.left < merge.right}
