@@ -12,6 +12,7 @@ from synth.learning.doubt.verdicts import Verdict
 from synth.learning.examples import Dataset, Record
 from synth.learning.learned import Learned
 from synth.learning.outputs.reviewing import Answers, TableReview, TableReviewer, row_verdict
+from synth.learning.record_batches import batches_of
 from synth.learning.result import Result
 
 Judged = tuple[Sequence[Record], Sequence[Verdict | None]]  # one row, in each output
@@ -35,8 +36,9 @@ class Outcome:
         """`empty` is written for a label of no text."""
         found = []
         for dataset, labels in zip(self.datasets, self.labels, strict=True):
-            records = dataset.records() if labels else ()
-            given = [(n, row, y) for n, row, y in records if n in labels and y is not None]
+            batches = batches_of(dataset.records) if labels else ()
+            records = (r for batch in batches for r in zip(*batch.labelled(), strict=True))
+            given = [(n, row, y or "") for n, row, y in records if n in labels]
             typed = {line: label or empty for line, _, label in given}
             found.append(Answers(typed, {row: label for _, row, label in given}))
         return found

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from synth.errors import InputError
 from synth.language.types import Row
-from synth.learning.record_batches import Checksum, RecordBatch, batches_of
+from synth.learning.record_batches import BatchedRecords, Checksum, RecordBatch, batches_of
 from synth.learning.record_batches import Record as Record
 from synth.learning.settings import Sample
 from synth.search.shapes import row_shape
@@ -58,10 +58,11 @@ class Dataset:
     def with_labels(self, labels: Mapping[int, str | None]) -> "Dataset":
         """The same rows, with these labels on these lines."""
 
-        def records() -> Iterator[Record]:
-            return ((line, row, labels.get(line, y)) for line, row, y in self.records())
+        def batches() -> Iterator[RecordBatch]:
+            for batch in batches_of(self.records):
+                yield batch._replace(labels=list(map(labels.get, batch.lines, batch.labels)))
 
-        return replace(self, records=records) if labels else self
+        return replace(self, records=BatchedRecords(batches)) if labels else self
 
     def records_except(self, lines: frozenset[int]) -> Iterator[Record]:
         return (record for record in self.records() if record[0] not in lines)

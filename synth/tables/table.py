@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, count, islice, starmap
+from itertools import chain, count, starmap
 from pathlib import Path
 from types import MappingProxyType
 
@@ -29,24 +29,26 @@ class Table(ABC):
     sheets: Sequence[str] = ()
     _source: Source
     _asides: Mapping[int, str] = MappingProxyType({})
-    _held: list[tuple[int, Row]] | None = None
+    _held: list[Batch] | None = None
     _new_names: Mapping[str, str] = MappingProxyType({})
 
     def batches(self) -> Iterator[Batch]:
-        """The rows that are not blank, read anew on every call."""
-        return self._tidied(self._read())
+        """The rows that are not blank, read anew on every call unless they are held."""
+        return self._tidied(self._read()) if self._held is None else iter(self._held)
 
     def rows(self) -> Iterator[tuple[int, Row]]:
         """The line number and cells of each row of data."""
-        if self._held is not None:
-            return iter(self._held)
         return chain.from_iterable(zip(*batch.data(), strict=True) for batch in self.batches())
 
     def hold(self, most_rows: int) -> bool:
-        """Keep `rows` in memory from now on, unless there are too many."""
-        held = list(islice(self.rows(), most_rows + 1))
-        self._held = held if len(held) <= most_rows else None
-        return self._held is not None
+        """Keep the rows in memory from now on, unless there are too many."""
+        held = []
+        for batch in self.batches():
+            held.append(batch)
+            if (most_rows := most_rows - len(batch.lines)) < 0:
+                return False
+        self._held = held
+        return True
 
     @property
     def progress(self) -> float:
