@@ -41,7 +41,7 @@ class Covering:
         self, fitter: Fitter, library: Library, work: float
     ) -> Generator[None, None, list[Piece]]:
         """Pieces that explain the most rows, one by one, looking for new ones while work lasts."""
-        sample, chosen = self.sample, self._limits()
+        sample, chosen = self.sample, self.limits()
         end = sample.work + work
         left = np.ones(sample.size, dtype=bool)
         for limit in chosen:
@@ -62,13 +62,14 @@ class Covering:
                             self.add(found)
                         yield None
             gain, piece = self._best(left)
-            if gain <= 0 and sample.problem.noisy:
+            is_lone = np.count_nonzero(self.pieces[piece][1] & left) < min(3, sample.size / 20)
+            if (gain <= 0 or is_lone) and sample.problem.noisy:
                 break
             chosen.append(piece)
             left &= ~self.pieces[piece][1]
         return chosen
 
-    def _limits(self) -> list[Piece]:
+    def limits(self) -> list[Piece]:
         """Common goals with hardly any beyond them: floors and caps, which would bend a fit."""
         sample, limits = self.sample, []
         for goal, count in Counter(sample.exact_goal).most_common(2):

@@ -38,17 +38,30 @@ def _to_multiple(whole: Callable[[Array], Array]) -> Callable[[Array, Array], Ar
     return lambda number, step: whole(number / step) * step
 
 
-OPERATORS: dict[str, Callable[..., Array]] = {
+ENDLESS: dict[str, Callable[..., Array]] = {
+    "divide": np.divide,
+    "square_root": np.sqrt,
+    "real_power": np.power,
+    "exponential": np.exp,
+    "natural_log": np.log,
+    "common_log": np.log10,
+    "sine": np.sin,
+    "cosine": np.cos,
+    "arcsine": np.arcsin,
+    "arccosine": np.arccos,
+    "arctangent": np.arctan,
+    "hyperbolic_tangent": np.tanh,
+}
+"""Those whose results seldom have a last digit."""
+OPERATORS: dict[str, Callable[..., Array]] = ENDLESS | {
     "add": np.add,
     "subtract": np.subtract,
     "multiply": np.multiply,
-    "divide": np.divide,
     "negate": np.negative,
     "absolute": np.abs,
     "minimum": np.minimum,
     "maximum": np.maximum,
     "power": np.power,
-    "square_root": np.sqrt,
     "remainder": lambda dividend, divisor: dividend - floor(dividend / divisor) * divisor,
     "floor_whole": floor,
     "ceil_whole": ceil,
@@ -66,4 +79,5 @@ OPERATORS: dict[str, Callable[..., Array]] = {
     "equal": np.equal,
     "and": np.logical_and,
     "if_else": np.where,
+    "or_else": lambda first, second: np.where(np.isnan(first), second, first),
 }

@@ -1,5 +1,6 @@
 """Formulas as trees of operator names, which need no grammar until they are written."""
 
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -18,6 +19,18 @@ class Formula(NamedTuple):
 
 def apply(operator: str, *arguments: Any) -> Formula:
     return Formula(operator, arguments)
+
+
+def parts_of(formula: Formula) -> Iterator[Formula]:
+    yield formula
+    for argument in () if formula.operator in LEAVES else formula.arguments:
+        yield from parts_of(argument)
+
+
+def replaced(formula: Formula, substitutes: Mapping[Formula, Formula]) -> Formula:
+    if formula in substitutes or formula.operator in LEAVES:
+        return substitutes.get(formula, formula)
+    return apply(formula.operator, *(replaced(part, substitutes) for part in formula.arguments))
 
 
 def as_decimal(value: Fraction) -> int | Decimal | None:
@@ -84,9 +97,44 @@ def times(left: Formula, right: Formula) -> Formula:
 def over(dividend: Formula, divisor: Formula) -> Formula:
     if dividend.operator == "negate":
         return negated(over(negated(dividend), divisor))
+    if divisor.operator == "negate":
+        return negated(over(dividend, negated(divisor)))
     return dividend if divisor == ONE else apply("divide", dividend, divisor)
+
+
+def raised(base: Formula, exponent: int | Fraction) -> Formula:
+    if exponent in (1, Fraction(1, 2)):
+        return base if exponent == 1 else apply("square_root", base)
+    return apply("real_power" if exponent % 1 else "power", base, constant(exponent))
+
+
+def exponential(power: Formula) -> Formula:
+    """e to the power; if that is a multiple of ln(b), then a power of b."""
+    base, rest = _without_logarithm(power)
+    return apply("real_power", base, rest) if base else apply("exponential", power)
+
+
+def _without_logarithm(product: Formula) -> tuple[Formula | None, Formula]:
+    operator, arguments = product
+    if operator == "natural_log":
+        return arguments[0], ONE
+    for position in {"negate": (0,), "multiply": (0, 1), "divide": (0,)}.get(operator, ()):
+        base, rest = _without_logarithm(arguments[position])
+        if base:
+            build: Any = {"negate": negated, "multiply": times, "divide": over}[operator]
+            return base, build(*arguments[:position], rest, *arguments[position + 1 :])
+    return None, product
 
 
 def excess(formula: Formula, limit: Formula) -> Formula:
     """How far the formula is above the limit, or 0."""
     return apply("maximum", plus(formula, negated(limit)), ZERO)
+
+
+def as_hinge(formula: Formula) -> tuple[Formula, Fraction] | None:
+    """The amount and the constant limit of an `excess`."""
+    if formula.operator == "maximum" and formula.arguments[1] == ZERO:
+        operator, arguments = formula.arguments[0]
+        if operator == "subtract" and arguments[1].operator == CONSTANT:
+            return arguments[0], Fraction(*arguments[1].arguments)
+    return None

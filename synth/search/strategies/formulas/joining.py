@@ -7,12 +7,12 @@ from itertools import combinations
 import numpy as np
 
 from synth.search.strategies.formulas.floats import Array
-from synth.search.strategies.formulas.formula import Formula, apply, constant
+from synth.search.strategies.formulas.formula import Formula, apply, constant, replaced
 from synth.search.strategies.formulas.literals import decimals
 from synth.search.strategies.formulas.pieces import Piece, rounded
 from synth.search.strategies.formulas.polynomials import UNIT
 from synth.search.strategies.formulas.sample import Sample
-from synth.search.strategies.formulas.tidying import replaced, tidied
+from synth.search.strategies.formulas.tidying import tidied
 
 MOST_SPLITS = 24
 COMPARED = 4  # variables that are also compared with each other
@@ -108,7 +108,7 @@ class _Joiner:
             if len(cuts):
                 scores = _entropy(below[:, cuts]) + _entropy(total - below[:, cuts])
                 cut = cuts[scores.argmin()]
-                for test in _between(key, float(values[cut]), float(values[cut + 1])):
+                for test in between(key, float(values[cut]), float(values[cut + 1])):
                     yield float(scores.min()) + sample.writer.test_bits(test) / 8, test
 
     def _thresholds(
@@ -125,10 +125,10 @@ class _Joiner:
         if len(order) > 1:
             cut = int(votes[order].cumsum()[:-1].argmax())
             for low, high in ((cut, cut + 1), (max(cut - 1, 0), min(cut + 2, len(order) - 1))):
-                yield from _between(key, float(values[order[low]]), float(values[order[high]]))
+                yield from between(key, float(values[order[low]]), float(values[order[high]]))
 
 
-def _between(key: Formula, low: float, high: float) -> Iterator[Formula]:
+def between(key: Formula, low: float, high: float) -> Iterator[Formula]:
     """Short tests that fail at `low` and hold at `high`."""
     margin = (high - low) / 1e4
     for operator, shift in (("at_least", margin), ("greater", -margin)):

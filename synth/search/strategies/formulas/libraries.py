@@ -28,14 +28,15 @@ PAIRED = 9  # and in products of two
 MOST_KNOTS = 36
 MOST_FLAGS = 40
 PACK_SIZES = (*range(1, 11), 12, 15, 16, 20, 24, 25, 30, 40, 50, 60, 100, 250, 500, 1000, 1024)
+VOLUME_DIVISORS = (139, 166, 194, 250, 366, 1728, 3000, 4000, 5000, 6000, 7000, 8000)
 PART_SIZES = (Fraction(1, 2), Fraction(1, 4), Fraction(1, 5), Fraction(1, 10))
 
 
 def products(sample: Sample, ranked: Sequence[Formula]) -> Iterator[Monomial]:
     """Products and quotients of up to four variables."""
-    focus = _in_order(sample, ranked[:FOCUS])
+    focus = in_order(sample, ranked[:FOCUS])
     yield from linear(sample.variables)
-    yield from pairs(_in_order(sample, ranked[:PAIRED]))
+    yield from pairs(in_order(sample, ranked[:PAIRED]))
     yield from (Monomial((), (variable,)) for variable in focus)
     yield from map(Monomial, combinations_with_replacement(focus, 3))
     yield from map(Monomial, combinations(focus, 4))
@@ -45,8 +46,8 @@ def products(sample: Sample, ranked: Sequence[Formula]) -> Iterator[Monomial]:
 
 
 def ratios(sample: Sample, ranked: Sequence[Formula]) -> Iterator[Monomial]:
-    """Quotients by sums and differences, roots and compound growth."""
-    focus = _in_order(sample, ranked[: FOCUS - 1])
+    """Quotients by sums and differences, roots, compound growth, π and logarithms."""
+    focus = in_order(sample, ranked[: FOCUS - 1])
     tops = _multipliers(focus)
     yield from linear(sample.variables)
     yield from map(Monomial, tops)
@@ -59,6 +60,8 @@ def ratios(sample: Sample, ranked: Sequence[Formula]) -> Iterator[Monomial]:
     roots += [plus(times(a, a), times(b, b)) for a, b in combinations(focus, 2)]
     yield from _multiples([apply("square_root", root) for root in roots], focus)
     yield from _multiples(list(_growths(sample, focus)), focus)
+    yield from (Monomial((*top, apply("pi"))) for top in (*tops, *((v, v) for v in focus)))
+    yield from (Monomial((apply(name, v),)) for name in ("natural_log", "common_log") for v in focus)
 
 
 def _growths(sample: Sample, focus: Sequence[Formula]) -> Iterator[Formula]:
@@ -76,12 +79,12 @@ def _growths(sample: Sample, focus: Sequence[Formula]) -> Iterator[Formula]:
             if len(slopes):
                 base = Fraction(math.exp(slopes[len(slopes) // 2]))
                 bases += [constant(round(base, places)) for places in (2, 3, 4)]
-        yield from (apply("power", base, exponent) for base in bases)
+        yield from (apply("real_power", base, exponent) for base in bases)
 
 
 def subtotals(sample: Sample, ranked: Sequence[Formula]) -> Iterator[Monomial]:
     """Amounts that were rounded to the cent on the way: after a discount, or for one item."""
-    focus = _in_order(sample, ranked[:3])
+    focus = in_order(sample, ranked[:3])
     yield from map(Monomial, _multipliers(focus))
     parts = [times(a, b) for a, b in combinations(focus, 2)]
     parts += [over(part, constant(100)) for part in parts]
@@ -93,7 +96,7 @@ def flags(sample: Sample, ranked: Sequence[Formula]) -> Iterator[Monomial]:
     """Amounts and rates that apply to one category."""
     tests = [test for tests in sample.categories for test in tests][:MOST_FLAGS]
     if tests:
-        multipliers = _multipliers(_in_order(sample, ranked[: FOCUS - 1]))
+        multipliers = _multipliers(in_order(sample, ranked[: FOCUS - 1]))
         yield from linear(sample.variables)
         yield from map(Monomial, multipliers)
         for test, factors in product(tests, multipliers):
@@ -102,12 +105,22 @@ def flags(sample: Sample, ranked: Sequence[Formula]) -> Iterator[Monomial]:
 
 
 def steps(sample: Sample, ranked: Sequence[Formula]) -> Iterator[Monomial]:
-    """Whole packs and what they leave over, one variable limited by another, and digits."""
-    focus = _in_order(sample, ranked[:3])
+    """Multiples of `parts`, and digits."""
+    focus = in_order(sample, ranked[:3])
     yield from linear(sample.variables)
     yield from map(Monomial, _multipliers(focus))
-    parts = []
-    for a, b in combinations(_in_order(sample, ranked[:FOCUS]), 2):
+    yield from _multiples(parts(sample, ranked), focus)
+    for variable in focus:
+        if variable.operator == COLUMN and sample.is_whole(variable):
+            text = apply(TEXT_COLUMN, *variable.arguments)
+            yield Monomial((apply("digit_sum", text),))
+            yield from (Monomial((apply("digit_at", text, constant(i)),)) for i in range(-3, 3))
+
+
+def parts(sample: Sample, ranked: Sequence[Formula]) -> list[Formula]:
+    """Whole packs and what they leave over, and one variable limited by another."""
+    focus, parts = in_order(sample, ranked[:3]), []
+    for a, b in combinations(in_order(sample, ranked[:FOCUS]), 2):
         parts += [apply("minimum", a, b), apply("maximum", a, b), excess(a, b), excess(b, a)]
         parts += [apply("absolute", apply("subtract", a, b)), *_packs(a, b), *_packs(b, a)]
     spans = [apply("subtract", b, a) for a, b in combinations(focus, 2) if a.operator != COLUMN]
@@ -115,12 +128,19 @@ def steps(sample: Sample, ranked: Sequence[Formula]) -> Iterator[Monomial]:
         is_whole, largest = sample.is_whole(variable), abs(sample.levels(variable)).max(initial=0)
         sizes = PACK_SIZES[1:] if is_whole else (*PACK_SIZES, *PART_SIZES)
         parts += [p for size in sizes if size < largest for p in _packs(variable, constant(size))]
-    yield from _multiples(parts, focus)
-    for variable in focus:
-        if variable.operator == COLUMN and sample.is_whole(variable):
-            text = apply(TEXT_COLUMN, *variable.arguments)
-            yield Monomial((apply("digit_sum", text),))
-            yield from (Monomial((apply("digit_at", text, constant(i)),)) for i in range(-3, 3))
+    return parts + list(_chargeable(sample, in_order(sample, ranked[:FOCUS])))
+
+
+def _chargeable(sample: Sample, focus: Sequence[Formula]) -> Iterator[Formula]:
+    """The greater of a weight and a volume over a round divisor, as it is or rounded up."""
+    for sides in combinations(focus, 3):
+        volume = reduce(times, sides)
+        for weight in (v for v in focus if v not in sides):
+            usual = float(np.median(sample.values(volume) / sample.values(weight)))
+            for divisor in (d for d in VOLUME_DIVISORS if usual / 4 < d < 4 * usual):
+                greater = apply("maximum", weight, over(volume, constant(divisor)))
+                yield from (greater, apply("ceil_whole", greater))
+                yield apply("ceil_multiple", greater, constant(PART_SIZES[0]))
 
 
 def _packs(amount: Formula, size: Formula) -> list[Formula]:
@@ -134,7 +154,7 @@ def _packs(amount: Formula, size: Formula) -> list[Formula]:
 
 def tiers(sample: Sample, ranked: Sequence[Formula]) -> Iterator[Monomial]:
     """Rates and amounts that start or stop at a round number."""
-    focus = _in_order(sample, ranked[:3])
+    focus = in_order(sample, ranked[:3])
     multipliers = _multipliers(focus)
     yield from linear(sample.variables)
     yield from map(Monomial, multipliers)
@@ -162,7 +182,7 @@ def _knots(sample: Sample, amount: Formula) -> list[Fraction]:
     return [step * count for count in range(math.floor(low / step) + 1, math.ceil(high / step))]
 
 
-def _in_order(sample: Sample, variables: Sequence[Formula]) -> list[Formula]:
+def in_order(sample: Sample, variables: Sequence[Formula]) -> list[Formula]:
     return [variable for variable in sample.variables if variable in variables]
 
 

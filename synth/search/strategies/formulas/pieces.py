@@ -73,7 +73,7 @@ class Fitter:
         if grid.is_coarse:
             self.goal, self.step = (sample.goal - float(grid.offset)) / float(grid.step), 1.0
         self._fuzz = 10 * PRECISION * (1 + float(np.sort(abs(self.goal))[sample.size * 9 // 10]))
-        self._tolerance = float(sample.problem.tolerance or 0)
+        self._tolerance = float(np.median(sample.tolerances))
         self._radius = max(self.step / 2, self._tolerance, self._fuzz)
         self._factoriser = Factoriser(sample)
         self._solved: dict[tuple[tuple[Monomial, ...], bytes], Piece | None] = {}
@@ -100,6 +100,25 @@ class Fitter:
                     break
             if sample.work >= end or (is_sure and sample.size > length + SPARE_ROWS):
                 return
+
+    def tuned(self, polynomial: Polynomial) -> Iterator[Piece]:
+        """A sum that was fitted elsewhere, rounded. If it then misses rows narrowly, solved again."""
+        sample, terms = self.sample, [term for term, _ in polynomial]
+        values = sum(float(c) * term_values(sample, term) for term, c in polynomial)
+        if not self.grid.is_coarse:
+            modes = [None] if self._tolerance >= self.step / 2 else list(SHIFTS)
+            ways = (piece for mode in modes for piece in self._spellings(polynomial, mode))
+            yield (best := min(ways, key=lambda piece: sample.cost(piece.formula)))
+        rows = np.flatnonzero(abs(values - sample.goal) <= 1.5 * self.grid.step)
+        if self._tolerance or 2 * len(rows) < sample.size // 2:
+            return
+        if self.grid.is_coarse or not sample.right(best.formula)[rows].all():
+            terms += [UNIT] * (self.grid.is_coarse and UNIT not in terms)
+            matrix = np.column_stack([term_values(sample, term) for term in terms])
+            rows = grown(sample, matrix, rows, self.goal, self._radius)
+            if len(rows) > len(terms) + SPARE_ROWS:
+                support = Support(tuple(terms), rows, 0)
+                yield from filter(None, [self._solve(support, matrix[rows], sample.ceiling)])
 
     def _widest(self, found: list[Support], among: Array) -> list[tuple[Support, Array]]:
         """The first few supports with their terms' values, grown, and those of most rows first."""

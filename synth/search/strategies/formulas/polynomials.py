@@ -1,9 +1,11 @@
 """Sums of terms with exact coefficients, and the shortest way to write each."""
 
 import math
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
+from itertools import accumulate
 from typing import NamedTuple, TypeAlias
 
 from synth.search.strategies.formulas.formula import (
@@ -13,6 +15,7 @@ from synth.search.strategies.formulas.formula import (
     Formula,
     apply,
     as_decimal,
+    as_hinge,
     constant,
     negated,
     over,
@@ -36,6 +39,19 @@ class Monomial(NamedTuple):
         """The term without its tests."""
         numbers = (factor for factor in self.factors if factor.operator not in TESTS)
         return over(reduce(times, numbers, ONE), reduce(times, self.divisors, ONE))
+
+    @classmethod
+    def of(cls, formulas: Sequence[Formula]) -> "Monomial":
+        """Their product, taken apart and cancelled."""
+        powers, waiting = Counter[Formula](), [(formula, 1) for formula in reversed(formulas)]
+        while waiting:
+            formula, sign = waiting.pop()
+            if formula.operator in ("multiply", "divide"):
+                left, right = formula.arguments
+                waiting += [(right, -sign if formula.operator == "divide" else sign), (left, sign)]
+            elif formula != ONE:
+                powers[formula] += sign
+        return cls(tuple(powers.elements()), tuple((-powers).elements()))
 
     def without(self, factor: Formula) -> "Monomial":
         return Monomial(_without(self.factors, factor), self.divisors)
@@ -74,13 +90,17 @@ class Factoriser:
         tests = [f for term, _ in polynomial for f in term.factors if f.operator in TESTS]
         if tests:
             yield from self._by_cases(polynomial, tests[0])
+        elif brackets := list(self._by_brackets(polynomial)):  # as they are published
+            yield from brackets
+            return
         else:
             parts = sorted(polynomial, key=lambda part: part[1] < 0)
             monomials = (self._times(term.formula, coefficient) for term, coefficient in parts)
             yield reduce(plus, monomials, ZERO)
         if len(polynomial) > 1:
             yield from self._by_factor(polynomial)
-            if may_scale:
+            hinges = sum(bool(as_hinge(f)) for term, _ in polynomial for f in term.factors)
+            if may_scale and hinges < 2:
                 yield from self._by_scale(polynomial)
 
     def _by_cases(self, polynomial: Polynomial, test: Formula) -> Iterator[Formula]:
@@ -96,6 +116,33 @@ class Factoriser:
         if all(coefficient < 0 for _, coefficient in polynomial):
             yield negated(self.formula(scaled(polynomial, Fraction(-1))))
         yield apply("if_else", test, self.formula(collected(holds)), self.formula(tuple(fails)))
+
+    def _by_brackets(self, polynomial: Polynomial) -> Iterator[Formula]:
+        """Two or more hinges on one amount as marginal rates, with the amount's own rate."""
+        hinges: dict[tuple[Formula, Monomial], dict[Fraction, tuple[Monomial, Fraction]]] = {}
+        for term, rise in polynomial:
+            for factor in term.factors:
+                if hinge := as_hinge(factor):
+                    hinges.setdefault((hinge[0], term.without(factor)), {})[hinge[1]] = term, rise
+        for (amount, rest), tiers in hinges.items():
+            if len(tiers) < 2:
+                continue
+            plain = Monomial.of([rest.formula, amount])
+            for term, rate in polynomial:
+                is_plain = Monomial.of([over(term.formula, plain.formula)]) == UNIT
+                if is_plain and self._sample.levels(amount).min(initial=0) >= 0:
+                    tiers[Fraction(0)] = term, rate
+            knots = sorted(tiers)
+            rates = list(accumulate(tiers[knot][1] for knot in knots))
+            sign = 1 if rates[-1] >= 0 else -1
+            entries = [(constant(k), constant(sign * r)) for k, r in zip(knots, rates, strict=True)]
+            table = apply("last_entry", *entries.pop())
+            for entry in reversed(entries):
+                table = apply("table_entry", *entry, table)
+            charge = times(rest.formula, apply("brackets", amount, table))
+            others = tuple(part for part in polynomial if part not in tiers.values())
+            if self._sample.writer.bits(charge) < math.inf:
+                yield plus(times(charge, constant(sign)), self.formula(others))
 
     def _by_factor(self, polynomial: Polynomial) -> Iterator[Formula]:
         factors = [f for term, _ in polynomial for f in term.factors if f.operator not in TESTS]

@@ -131,7 +131,7 @@ def _extended(beam: _Beam, matrix: Array, bits: Array, limit: float) -> _Beam:
     width = min(max(BEAM_ELEMENTS // len(bits), BEAM[0]), BEAM[1])
     if not beam.members.size:  # pairs of terms are few enough to try most of
         width = max(width, 2 * BEAM_ELEMENTS // len(bits))
-    picks = np.concatenate([_least(scores.ravel(), 2 * width), _least(total.ravel(), width // 2)])
+    picks = np.concatenate([least(scores.ravel(), 2 * width), least(total.ravel(), width // 2)])
     parents, added = np.divmod(picks, len(bits))
     members = np.sort(np.column_stack([beam.members[parents], added]), axis=1)
     firsts = {key: index for index, key in reversed(list(enumerate(map(bytes, members))))}
@@ -151,7 +151,7 @@ def _extended(beam: _Beam, matrix: Array, bits: Array, limit: float) -> _Beam:
     )
 
 
-def _least(scores: Array, count: int) -> Array:
+def least(scores: Array, count: int) -> Array:
     """The positions of the least finite scores, in order. Ties go to the first."""
     bar = np.partition(scores, count)[count] if len(scores) > count else math.inf
     within = np.flatnonzero((scores <= bar) & (scores < math.inf))

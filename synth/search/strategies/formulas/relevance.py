@@ -29,6 +29,11 @@ def has_trend(sample: Sample) -> bool:
     )
 
 
+def is_measured(sample: Sample) -> bool:
+    """Whether the goal has fractions of many digits, as a wave would, which shows no trend."""
+    return bool(np.median(sample.precision) < 1e-3 * min(1, np.median(abs(sample.goal))))
+
+
 def _ranks(values: Array) -> Array:
     return np.asarray(np.searchsorted(np.sort(values), values))
 

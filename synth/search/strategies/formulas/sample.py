@@ -11,6 +11,7 @@ from random import Random
 import numpy as np
 
 from synth.language.codes import DecimalCode
+from synth.language.tolerances import RelativeTolerance, allowance
 from synth.language.types import Type, Value, read_number
 from synth.operators.digits import CLOCK, ISO_DATE, UNSIGNED
 from synth.search.problem import Problem
@@ -30,6 +31,7 @@ MOST_ROWS = 4000
 GLANCE = 200  # rows enough to see what a column holds
 MOST_CATEGORIES = 16
 CASE_BITS = 12  # about the least that it costs to tell some rows from the others
+LEAST_COMPLETE = 16
 MOST_PARTS = 4  # numbers in one cell
 LARGEST = 1e40  # beyond this, products of a few values and their squares leave a float's range
 PRECISION = 1e-13  # of a short computation in floats
@@ -51,8 +53,11 @@ class Sample:
         self.random = Random(0)
         self.best_cost = math.inf
         self.explained = 0  # rows that the formula of that cost gets right
+        self.is_doubtful = False  # whether that formula may only approximate another
+        self.exact_fits = 0  # stepwise models so far that are exact on most rows
         self.work = 0  # spent on this sample alone; the budget counts other strategies' too
-        self.slack = float(problem.tolerance or 0) + PRECISION * (100 + abs(self.goal))
+        self.tolerances = np.array([allowance(problem.tolerance, g) for g in self.exact_goal], float)
+        self.slack = self.tolerances + PRECISION * (100 + abs(self.goal))
         self._values: dict[Formula, Array] = {}
         self._prices: dict[int, float] = {}
         problem.budget.spend(300 + 2 * self.size)
@@ -110,14 +115,38 @@ class Sample:
         return CASE_BITS / 2 + sum(bits) / len(bits)
 
     @cached_property
+    def precision(self) -> Array:
+        """Half a unit in each label's last place. Where zeros were dropped, that of most labels."""
+        exponents = np.array([Decimal(goal).as_tuple().exponent for goal in self.exact_goal], float)
+        usual = np.sort(exponents)[self.size // 10]
+        magnitudes = np.floor(np.log10(abs(self.goal) + 10.0**usual))
+        digits = np.sort(magnitudes - exponents)[self.size * 9 // 10]
+        has_fixed_places = np.count_nonzero(exponents == usual) >= np.count_nonzero(
+            magnitudes - exponents == digits
+        )
+        units = 10.0 ** (usual if has_fixed_places else magnitudes - digits)
+        if isinstance(self.problem.tolerance, RelativeTolerance):  # then so are the errors
+            units = np.fmax(units, units * abs(self.goal) / np.median(abs(self.goal)))
+        return np.asarray(np.fmax(units / 2, 100 * PRECISION * abs(self.goal)))
+
+    @cached_property
     def variables(self) -> list[Formula]:
         """The numbers that vary from row to row: columns, and numbers inside text."""
         numeric = self.problem.columns(Type.NUMBER)
-        found = [apply(COLUMN, name) for name in numeric]
+        found = [self._filled(apply(COLUMN, name)) for name in numeric]
         found += [part for name in self._text_columns for part in self._numbers_inside(name)]
         usable = [variable for variable in found if self.writer.bits(variable) < math.inf]
         varied = [variable for variable in usable if len(self.levels(variable)) > 1]
         return varied if self.problem.noisy else usable
+
+    @cached_property
+    def complete(self) -> Array:
+        """The rows with no blank variable; if those are few, then also the others."""
+        bare = [v.arguments[0] if v.operator == "or_else" else v for v in self.variables]
+        complete = np.isfinite(sum(map(self.values, bare), self.goal))
+        if np.count_nonzero(complete) >= max(self.size / 3, LEAST_COMPLETE):
+            return np.asarray(complete)
+        return np.asarray(np.isfinite(sum(map(self.values, self.variables), self.goal)))
 
     @cached_property
     def categories(self) -> list[list[Formula]]:
@@ -136,6 +165,11 @@ class Sample:
                 sides = [(apply(COLUMN, name), constant(Fraction(n or 0))) for n in numbers]
             tests = [apply("equal", *pair) for pair in sides]
             found.append([test for test in tests if self.writer.test_bits(test) < math.inf])
+        for variable in (v for v in self.variables if v.operator == "or_else"):
+            (name,) = variable.arguments[0].arguments
+            blank = next(cell for cell in self.cells(name) if read_number(cell) is None)
+            test = apply("equal", apply(TEXT_COLUMN, name), apply(LABEL, blank))
+            found.append([test] * (self.writer.test_bits(test) < math.inf))
         return [tests for tests in found if tests]
 
     def levels(self, formula: Formula) -> Array:
@@ -151,6 +185,12 @@ class Sample:
     def _text_columns(self) -> list[str]:
         others = {*self.problem.columns(Type.NUMBER), *self.problem.columns(Type.LIST)}
         return [name for name in self.problem.grammar.columns.names if name not in others]
+
+    def _filled(self, column: Formula) -> Formula:
+        """The column with 0 for its blank cells, if it has any and the grammar can say so."""
+        filled = apply("or_else", column, constant(0))
+        has_blanks = any(read_number(cell) is None for cell in set(self.cells(*column.arguments)))
+        return filled if has_blanks and self.writer.bits(filled) < math.inf else column
 
     def _numbers_inside(self, name: str) -> Iterator[Formula]:
         cells, column = self.cells(name)[:GLANCE], apply(TEXT_COLUMN, name)

@@ -12,15 +12,17 @@ from synth.search.problem import Problem
 from synth.search.strategies.formulas import libraries
 from synth.search.strategies.formulas.congruences import congruences, with_check_digits
 from synth.search.strategies.formulas.covering import Covering, hinges
+from synth.search.strategies.formulas.finishing import with_an_end, with_defaults
 from synth.search.strategies.formulas.floats import Array
 from synth.search.strategies.formulas.formula import Formula
 from synth.search.strategies.formulas.grids import grids
 from synth.search.strategies.formulas.joining import joined
 from synth.search.strategies.formulas.pieces import FEW_ROWS, Fitter, Piece, Request
-from synth.search.strategies.formulas.polynomials import UNIT, Monomial
+from synth.search.strategies.formulas.polynomials import UNIT, Monomial, Polynomial
 from synth.search.strategies.formulas.regression import Library
-from synth.search.strategies.formulas.relevance import by_relevance, has_trend
+from synth.search.strategies.formulas.relevance import by_relevance, has_trend, is_measured
 from synth.search.strategies.formulas.sample import Sample, distinct, nearly_all
+from synth.search.strategies.formulas.stepwise.search import LEAST_ROWS, Stepwise
 
 Terms: TypeAlias = Callable[[Sample, Sequence[Formula]], Iterator[Monomial]]
 Stream: TypeAlias = Iterator[Formula | None]
@@ -28,6 +30,8 @@ Stream: TypeAlias = Iterator[Formula | None]
 KEYS = 4  # variables along which pieces are sought
 LISTING_BITS = 24  # a formula may be this much longer than the few goals it explains
 COVERING_WORK = 0.075 * SECOND
+LONG_BITS, USUAL_NOISE = 130, 0.04
+FAVOURED = 8  # times the share of the other methods
 RIVAL_BITS = 4  # formulas this close to the best are offered too, as runners-up
 SMALL, MEDIUM, LARGE = 12, 24, 42  # windows: small ones dodge noise, large ones hold more terms
 
@@ -54,12 +58,23 @@ def _programs(sample: Sample) -> Iterator[Program | None]:
         return
     is_a_rule = sample.size >= FEW_ROWS and len(distinct(sample.goal)) <= 2  # or else a parity
     for formula in congruences(sample) if is_a_rule else _Search(sample).formulas():
+        formula = formula and with_an_end(sample, with_defaults(sample, formula))
         if formula is None or (cost := sample.cost(formula)) >= sample.best_cost + RIVAL_BITS:
             yield None
             continue
         if cost < sample.best_cost:
             sample.best_cost, sample.explained = cost, int(sample.right(formula).sum())
+            sample.is_doubtful = _may_be_an_approximation(sample, formula)
         yield sample.writer.program(formula)
+
+
+def _may_be_an_approximation(sample: Sample, formula: Formula) -> bool:
+    """Wrong labels are few and far off, and a curve that stays within a tolerance is long."""
+    missed = ~sample.right(formula)
+    errors = abs(sample.values(formula) - sample.goal)
+    narrowly = np.count_nonzero(missed & (errors < 5 * sample.slack + 10 * sample.precision))
+    is_long = (errors > 2.5 * sample.precision).mean() > 0.5 and sample.writer.bits(formula) > LONG_BITS
+    return is_long or narrowly > 2 or bool(missed.mean() > USUAL_NOISE)
 
 
 class _Search:
@@ -80,18 +95,55 @@ class _Search:
                 return
         plain = self._library(libraries.products)
         yield from self._whole(plain, SMALL, MEDIUM)
+        limits = self.covering.limits()
+        is_free = self.sample.complete & ~np.any([self.sample.right(p.formula) for p in limits], 0)
+        stepwise = Stepwise(self.sample, self.ranked, np.flatnonzero(is_free))
+        yield from self._fitted(stepwise.power_law(), limits)
         if self._is_settled:
             return
         if not self._is_close:
             yield from congruences(self.sample)
             if self._is_close or not has_trend(self.sample):
                 yield from self._whole(self._library(libraries.steps), MEDIUM)
-                return
-        yield from self._piecewise(plain, COVERING_WORK)
-        yield from self._beyond(plain)
+                if self._is_close or not is_measured(self.sample):
+                    return
+        if len(stepwise.rows) < LEAST_ROWS:
+            yield from self._beyond(plain)
+            return
+        fitted = (stepwise.tariffs(), stepwise.products(), stepwise.sums())
+        yield from self._side_by_side(self._beyond(plain), *(self._fitted(f, limits) for f in fitted))
+
+    def _side_by_side(self, *streams: Stream) -> Stream:
+        """Each in turn, by least work, but mostly one that has fitted most rows exactly.
+
+        Each sees only its own work in `sample.work`.
+        """
+        sample, spent, shares = self.sample, dict.fromkeys(streams, 0), dict.fromkeys(streams, 1)
+        while spent and not self._is_settled:
+            sample.problem.progress.look_on = sample.is_doubtful
+            stream = min(spent, key=lambda stream: spent[stream] / shares[stream])
+            sample.work, before = spent[stream], sample.exact_fits
+            try:
+                yield next(stream)
+                spent[stream] = sample.work
+            except StopIteration:
+                del spent[stream]
+            shares[stream] = FAVOURED if sample.exact_fits > before else shares[stream]
+        sample.problem.progress.look_on = False
+
+    def _fitted(self, polynomials: Iterator[Polynomial | None], limits: list[Piece]) -> Stream:
+        """The sums that stepwise regression finds, rounded, and within their floor or cap."""
+        for polynomial in polynomials:
+            for piece in (p for f in self.fitters if polynomial for p in f.tuned(polynomial)):
+                self.covering.add(piece)
+                yield piece.formula
+                if limits:
+                    yield from joined(self.sample, [*limits, piece], self.ranked)
+            yield None
 
     def _beyond(self, plain: Library) -> Stream:
-        """Rarer terms: alone, as they may be shorter than pieces; then among the pieces."""
+        """Pieces; then rarer terms, alone, as they may be shorter, and among the pieces."""
+        yield from self._piecewise(plain, COVERING_WORK)
         flags = self._library(libraries.flags)
         yield from self._whole(flags, *self._windows)
         steps = self._library(libraries.steps)
@@ -108,7 +160,7 @@ class _Search:
 
     @property
     def _is_settled(self) -> bool:
-        return self.sample.explained == self.sample.size >= FEW_ROWS
+        return self.sample.explained == self.sample.size >= FEW_ROWS and not self.sample.is_doubtful
 
     @property
     def _is_close(self) -> bool:
@@ -128,7 +180,7 @@ class _Search:
         """
         sample = self.sample
         for size in windows:
-            window, widest = sample.draw(np.arange(sample.size), size), np.zeros(0, dtype=int)
+            window, widest = sample.draw(np.flatnonzero(sample.complete), size), np.zeros(0, dtype=int)
             for is_retry in (False, True):
                 for piece in self._pieces(library, window):
                     if piece is not None:

@@ -1,6 +1,6 @@
 """Rewriting joined pieces as a person would write them. No rewrite changes a value."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from fractions import Fraction
 
 from synth.search.strategies.formulas.formula import (
@@ -17,13 +17,6 @@ from synth.search.strategies.formulas.writer import Writer
 THRESHOLDS = ("at_least", "greater")
 LIMITS = ("minimum", "maximum")
 NEUTRAL = {"add": ZERO, "subtract": ZERO, "multiply": ONE, "divide": ONE}
-
-
-def replaced(tree: Formula, substitutes: Mapping[Formula, Formula]) -> Formula:
-    """The tree of choices and limits with other formulas at its leaves."""
-    if tree in substitutes or tree.operator not in ("if_else", *LIMITS):
-        return substitutes.get(tree, tree)
-    return apply(tree.operator, *(replaced(branch, substitutes) for branch in tree.arguments))
 
 
 def tidied(writer: Writer, formula: Formula) -> Formula:

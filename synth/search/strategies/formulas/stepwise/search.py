@@ -1,0 +1,172 @@
+"""Which families are fitted under which outer functions, and on which rows."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from synth.search.strategies.formulas.floats import Array
+from synth.search.strategies.formulas.formula import ONE, Formula
+from synth.search.strategies.formulas.libraries import PAIRED, in_order
+from synth.search.strategies.formulas.polynomials import Factoriser, Monomial, Polynomial, collected, scaled
+from synth.search.strategies.formulas.sample import Sample
+from synth.search.strategies.formulas.stepwise import laws
+from synth.search.strategies.formulas.stepwise.regression import (
+    IDENTITY,
+    OFFSET,
+    Factor,
+    Link,
+    Model,
+    Regression,
+    Structure,
+    Term,
+)
+from synth.search.strategies.formulas.stepwise.snapping import polynomials
+from synth.search.strategies.formulas.stepwise.tariffs import Tariffs
+from synth.search.strategies.formulas.tidying import THRESHOLDS
+
+LEAST_ROWS, MOST_CASES = 12, 6
+PRODUCT_ROWS, SUM_ROWS, TARIFF_ROWS, SNAPPED_ROWS = 48, 100, 320, 1000
+NEAR, FAR = 200, 1600  # monomials that may be arguments
+EXPLAINED = 0.25  # of the goal's spread: the most that a model worth writing leaves
+Found = Iterator[Polynomial | None]
+
+
+class Stepwise:
+    def __init__(self, sample: Sample, ranked: Sequence[Formula], rows: Array) -> None:
+        self.sample, self.ranked, self.rows = sample, ranked, rows
+        self.variables = in_order(sample, ranked[:PAIRED])
+        self._least_error = math.inf
+
+    def power_law(self) -> Found:
+        if family := self._law(laws.Products, laws.PRODUCT, 0):
+            model = self._start(family.regression, family.given())
+            if model.is_exact:
+                yield from self._written(family.regression, model, self.rows)
+
+    def products(self) -> Found:
+        yield from self._grown(laws.Products, laws.PRODUCT, NEAR)
+        if abs(np.sort(self.sample.goal[self.rows])[len(self.rows) * 9 // 10]) <= math.pi:
+            for link in laws.ANGLES:
+                yield from self._grown(laws.Products, link._replace(is_product=True), 0, longest=1)
+        if len(self.variables) > 3:
+            yield from self._grown(laws.Products, laws.PRODUCT, FAR)
+        for offset in self._offsets():
+            yield from self._grown(laws.Products, laws.PRODUCT, NEAR // 4, offset, longest=2)
+
+    def sums(self) -> Found:
+        yield from self._grown(laws.Sums, IDENTITY, NEAR)
+        for link in (laws.ROOT, laws.RECIPROCAL):
+            yield from self._grown(laws.Sums, link, NEAR, longest=6)
+        for offset in self._offsets()[:2]:
+            yield from self._grown(laws.Sums, laws.RECIPROCAL, NEAR // 4, offset, longest=3)
+        if abs(self.sample.goal[self.rows]).max() < 30:
+            yield from self._grown(laws.Sums, laws.LOGARITHM, NEAR, longest=4)
+        if len(self.variables) > 4:
+            yield from self._grown(laws.Sums, IDENTITY, FAR, longest=4)
+
+    def tariffs(self) -> Found:
+        """One for all rows. If that leans on a category, then also one for each of its values."""
+        uses = Counter[Formula]()
+        for polynomial in self._tariffs(self.rows):
+            yield polynomial
+            if polynomial:
+                tests = (f for term, _ in polynomial for f in term.factors if f.operator == "equal")
+                uses = Counter(test.arguments[0] for test in tests)
+        for tests in sorted(self.sample.categories, key=lambda tests: -uses[tests[0].arguments[0]]):
+            if 1 < len(tests) <= MOST_CASES and uses[tests[0].arguments[0]] >= 2 * bool(uses):
+                yield from self._by_cases(tests)
+                return
+
+    def _by_cases(self, tests: Sequence[Formula]) -> Found:
+        cases: list[Polynomial] = []
+        for test in tests:
+            rows, last = self.rows[self.sample.values(test)[self.rows]], None
+            for polynomial in self._tariffs(rows, is_exact=True) if len(rows) >= LEAST_ROWS else ():
+                last = polynomial or last
+                yield None
+            if last is None:
+                return
+            cases.append(last)
+        parts = list(cases[0])  # the commonest value is also that of any other
+        for test, case in zip(tests[1:], cases[1:], strict=True):
+            change = collected([*case, *scaled(cases[0], Fraction(-1))])
+            parts += [(Monomial((*term.factors, test), term.divisors), c) for term, c in change]
+        yield collected(parts)
+
+    def _tariffs(self, rows: Array, *, is_exact: bool = False) -> Found:
+        """Once most rows fit, thresholds are also sought on the total so far, and on more rows."""
+        keys: list[Formula] = []
+        structure = None
+        wide = Regression(self.sample, IDENTITY, rows[:SNAPPED_ROWS])
+        for regression in (Regression(self.sample, IDENTITY, rows[:TARIFF_ROWS]), wide):
+            family = Tariffs(regression, self.ranked)
+            family.keys += keys
+            start = structure or Structure(tuple(family.given()))
+            model = yield from family.grown(regression.fit(start, np.ones(len(regression.rows))))
+            if structure == model.structure or (is_exact and not model.is_exact):
+                return
+            model = family.pruned(model, all_terms=True)
+            model = family.with_best_thresholds(wide, wide.fit(model.structure, wide.trust_in(model)))
+            for polynomial in self._written(wide, model, rows):
+                keys = keys if polynomial is None else self._subtotals(polynomial)
+                yield polynomial
+            if not model.is_exact or (abs(model.errors) < 3).all():
+                return
+            moved = family.with_best_thresholds(wide, model, keys)
+            if (abs(moved.errors) < 3).sum() > (abs(model.errors) < 3).sum() + 1:
+                model = moved
+                yield from self._written(wide, model, rows)
+            structure = model.structure
+
+    def _subtotals(self, polynomial: Polynomial) -> list[Formula]:
+        """The sum without the terms of one threshold, of those of one size, or of any."""
+        stepped = [p for p in polynomial if any(f.operator in THRESHOLDS for f in p[0].factors)]
+        groups = [stepped, [], *([p for p in stepped if abs(p[1]) == abs(c)] for _, c in stepped)]
+        rests = dict.fromkeys(tuple(p for p in polynomial if p not in group) for group in groups)
+        return [Factoriser(self.sample).formula(rest) for rest in list(rests)[:5] if len(rest) > 1]
+
+    def _offsets(self) -> list[float]:
+        """Numbers below and above nearly all of the goal, from which it may be measured."""
+        ordered = np.sort(self.sample.goal[self.rows])
+        low, high = float(ordered[0]), float(ordered[-1])
+        return [low - (high - low) * 2, high + (high - low) / 10, low - (high - low) / 10]
+
+    def _law(self, kind: type[laws.Law], link: Link, reach: int) -> laws.Law | None:
+        if not self.variables or len(self.rows) < LEAST_ROWS:
+            return None
+        rows = self.rows[Regression(self.sample, link, self.rows).target(0)[1] > 0]
+        if len(rows) < max(LEAST_ROWS, 0.7 * len(self.rows)):
+            return None
+        count = PRODUCT_ROWS if link.is_product else SUM_ROWS
+        return kind(Regression(self.sample, link, rows[:count]), self.variables, reach)
+
+    def _start(self, regression: Regression, terms: list[Term], offset: float = 0) -> Model:
+        structure = Structure(tuple(terms), Factor(ONE, OFFSET if offset else None, offset))
+        return regression.polished(regression.fit(structure, np.ones(len(regression.rows))))
+
+    def _grown(
+        self, kind: type[laws.Law], link: Link, reach: int, offset: float = 0, longest: int = 0
+    ) -> Found:
+        if family := self._law(kind, link, reach):
+            family.longest = longest or family.longest
+            model = start = self._start(family.regression, family.given(), offset)
+            if isinstance(family, laws.Products) and reach and not offset and not start.is_exact:
+                model = yield from family.paired(start)
+            if not model.is_exact:
+                model = yield from family.grown(start)
+            if not link.is_product:
+                model = family.pruned(model, all_terms=True)
+            yield from self._written(family.regression, model, self.rows)
+
+    def _written(self, regression: Regression, model: Model, rows: Array) -> Found:
+        """Unless it explains little, or is clearly further from the goal than another was."""
+        target, weights = regression.target(model.structure.offset.k)
+        spread = np.median(abs(target - np.median(target)) * weights)
+        exact = Regression(self.sample, regression.link, regression.rows, is_exact=True)
+        error = float(np.median(abs(exact.errors(model))))
+        if model.is_exact or (model.scale < EXPLAINED * spread and error < 1.5 * self._least_error):
+            self._least_error = min(self._least_error, error)
+            yield from polynomials(regression, model, rows[:SNAPPED_ROWS])
