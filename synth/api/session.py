@@ -19,7 +19,6 @@ from synth.api.outcome import Outcome
 from synth.api.results import Filled, FilledRow, Report, Review
 from synth.api.run import Run, runs_on
 from synth.api.table import Table, opened
-from synth.arguments import exact_number
 from synth.datasets.from_tables import earlier_marks, table_datasets
 from synth.datasets.python_values import python_datasets
 from synth.datasets.shown_columns import with_shown_columns
@@ -33,7 +32,7 @@ from synth.learning.lookups.grammar import with_lookups
 from synth.learning.outputs.sharing import learn_each, share_of
 from synth.learning.outputs.splits import split_sketches
 from synth.learning.result import Result
-from synth.learning.settings import Sample, Selector, Settings, SrmWeights
+from synth.learning.settings import Sample, Selector, Settings, SrmWeights, checked_tolerance
 from synth.reports.findings import learning_report
 from synth.reports.suspects import write_suspects
 from synth.search.budget import DEFAULT_MEMORY, Stopped, cancellable
@@ -70,7 +69,7 @@ class Session:
         srm_weights: str = "square",
         epsilon: float = 0.05,
         delta: float = 0.05,
-        tolerance: float | Decimal | None = None,
+        tolerance: float | Decimal | str | None = None,
         empty: str | None = None,
         filled_by: Model | str | os.PathLike[str] | None = None,
         refill: bool = False,
@@ -93,7 +92,7 @@ class Session:
             sample=None if sample is None else _one_of(Sample, sample, "sample"),
             epsilon=epsilon,
             delta=delta,
-            tolerance=None if tolerance is None else exact_number("tolerance", tolerance),
+            tolerance=None if tolerance is None else checked_tolerance(tolerance),
             timeout=timeout,
             max_memory=max_memory,
             jobs=jobs,

@@ -44,7 +44,9 @@ def learn(
     sample: Annotated[Sample | None, Option(help="How the labelled rows were chosen.")] = None,
     selector: Annotated[Selector, Option(help="What to minimise.")] = Selector.AUTO,
     srm_weights: o.Weights = SrmWeights.SQUARE,
-    tolerance: Annotated[float | None, Option(help="Numbers this close count as right.")] = None,
+    tolerance: Annotated[
+        str | None, Option(help="Numbers this close count as right: 0.05, or 2%.")
+    ] = None,
     epsilon: o.Epsilon = 0.05,
     delta: o.Delta = 0.05,
     timeout: o.Timeout = 10.0,

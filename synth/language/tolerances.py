@@ -22,5 +22,5 @@ def read_tolerance(text: str) -> Decimal:
 
 def allowance(tolerance: Decimal | None, label: int | Decimal) -> Decimal:
     if isinstance(tolerance, RelativeTolerance):
-        return tolerance * abs(label) / 100
+        return tolerance * abs(Decimal(label)) / 100
     return tolerance or Decimal(0)

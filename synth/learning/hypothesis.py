@@ -10,6 +10,7 @@ from synth.language.codes import index_bits
 from synth.language.notation import USUAL_LABELS, BoolNotation, Notation, write_text
 from synth.language.printer import Printer
 from synth.language.program import Program
+from synth.language.tolerances import allowance
 from synth.language.types import Row, Type, read_number
 from synth.learning.examples import Example
 from synth.operators.columnwise import columnwise, over_columns
@@ -115,4 +116,4 @@ def agrees(output: str | None, label: str, tolerance: Decimal | None) -> bool:
     computed, recorded = read_number(output), read_number(label)
     if computed is None or recorded is None:
         return False
-    return -tolerance <= computed - recorded <= tolerance
+    return abs(Decimal(computed - recorded)) <= allowance(tolerance, recorded)

@@ -56,7 +56,7 @@ class Learned:
             **self.figures,
             "epsilon": certificate.epsilon,
             "delta": certificate.delta,
-            "error_bound": certificate.error_bound,
+            **certificate.figures(self.settings.tolerance),
             "certificate": certificate.to_json(),
         }
 
@@ -102,7 +102,7 @@ def with_tables(certificate: Certificate, dsl: Dsl) -> Certificate:
 
 def evidence_of(result: Result) -> Evidence:
     examples, blank = result.survey.shuffled, result.survey.unlabelled
-    tolerance = result.settings.tolerance
+    tolerance = None if result.certificate.exact_bound else result.settings.tolerance
     return gather(result.hypothesis, examples, blank, close_rivals(result), tolerance)
 
 

@@ -9,7 +9,13 @@ from typing import Any
 
 from synth.errors import InputError
 from synth.language.counting import class_size
-from synth.learning.certification.certificate import NOT_RANDOM, Certificate, Stage, headline
+from synth.learning.certification.certificate import (
+    NOT_RANDOM,
+    Certificate,
+    Stage,
+    headline,
+    of_measurements,
+)
 from synth.learning.certification.stages import Stages
 from synth.learning.diagnosis.causes.sampling import MissSample
 from synth.learning.diagnosis.causes.scan import Case, Cause
@@ -62,12 +68,15 @@ def learn(dataset: Dataset, dsl: Dsl, settings: Settings, sketches: Sequence[Any
             proposed = select_proposed(task, sorted(table.shuffled), sketches, budget)
         selection = proposed or _select_typed(task, table, selector, budget)
     else:
-        selection, stages = _select_random(task, table, selector, budget)
+        task, selection, stages = _select_random(task, table, selector, budget)
     seconds = budget.elapsed
     hypothesis = selection.ranked[0].hypothesis
-    misses, first_misses, cause = _count_misses(dataset, table, hypothesis, settings.tolerance)
+    misses, first_misses, cause = _count_misses(dataset, table, hypothesis, task.settings.tolerance)
     certificate = Certificate(None, settings.epsilon, settings.delta, NOT_RANDOM)
-    if sample is Sample.RANDOM:
+    if task.settings.tolerance != settings.tolerance:
+        counts = misses, _count_misses(dataset, table, hypothesis, None)[0]
+        certificate = of_measurements(table.labelled, counts, stages, task.settings)
+    elif sample is Sample.RANDOM:
         certificate = headline(table.labelled, misses, hypothesis.charged_bits, stages, settings)
     return Result(
         task=task,
@@ -144,11 +153,12 @@ def _explains_a_kind(task: Task, table: Survey, selection: Selection) -> bool:
 
 def _select_random(
     task: Task, table: Survey, selector: Selector, budget: Budget
-) -> tuple[Selection, list[Stage]]:
+) -> tuple[Task, Selection, list[Stage]]:
+    """The task comes back with a tolerance, if the labels turned out to be measurements."""
     staged = Stages(task, table, selector)
     selection, stages = staged.select()
     if selection.best and staged.contenders.beats_chance(selection.best.hypothesis):
-        return selection, stages
+        return staged.task, selection, stages
     best = min(selection.ranked, key=lambda candidate: candidate.score, default=None)
     labels = [example.label for example in table.shuffled]
     if selector is Selector.MDL:
@@ -158,7 +168,7 @@ def _select_random(
         title = f"No program fits all {table.labelled:,} examples."
         is_answer = best and not (selector is Selector.HALVING and best.fit.misses)
     if is_answer:
-        return selection, stages
+        return staged.task, selection, stages
     raise no_program(title, task, table.shuffled, selection, best and best.hypothesis, budget)
 
 

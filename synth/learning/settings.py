@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
@@ -9,6 +10,7 @@ from enum import StrEnum
 from synth.arguments import exact_number, number, whole_number
 from synth.errors import InputError
 from synth.language.grammar import Limits
+from synth.language.tolerances import read_tolerance
 from synth.search.budget import DEFAULT_MEMORY
 
 MOST_BITS = 1_000_000
@@ -16,7 +18,7 @@ MOST_NODES = 300
 _NUMBERS: dict[str, Callable[[str, object], object]] = {
     **dict.fromkeys(("epsilon", "delta", "timeout"), number),
     **dict.fromkeys(("max_memory", "jobs", "seed"), whole_number),
-    "tolerance": exact_number,
+    "tolerance": lambda name, value: checked_tolerance(value),
 }
 
 
@@ -73,6 +75,15 @@ class Settings:
 def check_probability(name: str, value: float) -> None:
     if not 0 < value < 1:
         raise InputError(f"--{name} must lie strictly between 0 and 1, not {value:g}")
+
+
+def checked_tolerance(value: object) -> Decimal:
+    """A number, or text such as "0.05" or "2%"."""
+    if isinstance(value, str | Decimal):
+        with suppress(ArithmeticError):
+            return read_tolerance(str(value))
+        raise InputError(f"--tolerance must be a number or a percentage, not {value!r}")
+    return exact_number("tolerance", value)
 
 
 def checked_limits(max_size: int | None, max_bits: int) -> Limits:

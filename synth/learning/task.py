@@ -20,12 +20,14 @@ from synth.operators.dsl import Dsl
 from synth.operators.semantics import Semantics
 from synth.search.budget import Budget
 from synth.search.enumerator import Enumerator
-from synth.search.problem import TYPED_ROWS, UNWRITABLE, Problem
+from synth.search.problem import TYPED_ROWS, UNWRITABLE, Problem, Strategy
 from synth.search.strategies import STRATEGIES
+from synth.search.strategies.checksums import OF_RARE_DOMAINS
 from synth.search.strategies.general import IN_ORDER
 
 TYPE_PROBES = 200  # programs run to find the types that untyped operators return
 UNLIKELY_SHARE = 0.25
+RARE_BITS, RARE_SHARE = 10, 0.05
 TRIALS_SHARE = 0.1  # of the timeout, for the trials of a user's operators, should they be slow
 HANG_SHARE = 0.1  # of the timeout, for one call of such an operator
 
@@ -41,6 +43,11 @@ class Domain(NamedTuple):
     @property
     def wrapper_bits(self) -> int:
         return self.wrapper.bits if self.wrapper else 0
+
+    @property
+    def is_rare(self) -> bool:
+        """So seldom the answer that only the strategies made for it are worth any work."""
+        return self.wrapper_bits >= RARE_BITS
 
     def hypothesis(self, body: Program) -> Hypothesis:
         return Hypothesis(
@@ -110,7 +117,7 @@ class Task:
                 rows,
                 tuple(self._goal(domain.notation, labels)),
                 budget,
-                STRATEGIES if self._is_plausible(domain, kinds) else (IN_ORDER,),
+                self._strategies(domain, kinds),
                 Limits(room, max_bits - domain.wrapper_bits),
                 self.unlabelled,
                 price,
@@ -122,6 +129,11 @@ class Task:
                 problems[problem] = domain
         return problems
 
+    def _strategies(self, domain: Domain, kinds: Sequence[frozenset[Type]]) -> Sequence[Strategy]:
+        if domain.is_rare and not self.dsl.is_custom:
+            return (IN_ORDER, *OF_RARE_DOMAINS)
+        return STRATEGIES if self._is_plausible(domain, kinds) else (IN_ORDER,)
+
     def _is_plausible(self, domain: Domain, kinds: Sequence[frozenset[Type]]) -> bool:
         """A domain of lists or of words is worth real work only if some column holds them."""
         terminals = (self.grammar.terminals.get(slot) for slot in self.grammar.below(domain.sort))
@@ -132,6 +144,8 @@ class Task:
         self, domain: Domain, kinds: Sequence[frozenset[Type]], *, noisy: bool, has_classes: bool
     ) -> float:
         """Building text seldom explains a table that holds none, or labels that are classes."""
+        if domain.is_rare and not self.dsl.is_custom:
+            return RARE_SHARE
         builds_text = domain.wrapper and "concat" in domain.semantics.offered(domain.sort)
         has_text = frozenset([Type.TEXT]) in kinds
         if builds_text and noisy and not has_text and kinds[-1] == {Type.TEXT, Type.WORD}:

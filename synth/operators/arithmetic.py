@@ -122,6 +122,12 @@ def maximum(left: Numeric, right: Numeric) -> Numeric:
 
 
 @operator()
+def fee_below(amount: Number, limit: Number, fee: Number) -> Number:
+    """The amount, with the fee added if it is under the limit."""
+    return add(Decimal(amount), Decimal(fee)) if amount < limit else amount
+
+
+@operator()
 def brackets(amount: Number, rates: Items) -> Number:
     """Marginal rates: each applies to what lies above its threshold, up to the next one."""
     total = before = zero = Decimal(0)

@@ -47,7 +47,7 @@ def outputs_summary(outputs: Sequence[Learned], each: Sequence[dict[str, Any]]) 
         "warnings": list(dict.fromkeys(w for figures in each for w in figures.get("warnings", ()))),
         "epsilon": certificate.epsilon,
         "delta": certificate.delta,
-        "error_bound": certificate.error_bound,
+        "error_bound": certificate.exact_bound or certificate.error_bound,
         "certificate": certificate.to_json(),
         "outputs": list(each),
     }

@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 
 from synth.language.grammar import Choice, Grammar, Limits
 from synth.language.program import Program
+from synth.language.tolerances import allowance
 from synth.language.types import Row, Type, Value, column_types
 from synth.operators.semantics import Semantics
 from synth.search.bank import Backend, Bank, Vector, fastest_backend
@@ -56,6 +57,10 @@ class Progress:
     """A strategy may raise this for a while: the best fit may well be a coincidence."""
     second_opinion: Program | None = None
     """One that was yielded, and may do better on fresh rows than its cost suggests."""
+    approximation: Program | None = None
+    """A formula that fits the labels but for what looks like measurement noise."""
+    is_measured: bool = False
+    """There is such a formula, and the methods that could find an exact one have all failed."""
 
     @property
     def is_open(self) -> bool:
@@ -207,4 +212,4 @@ class Problem:
     def _close(self, value: Value, goal: Value) -> bool:
         if self.tolerance is None or not all(isinstance(n, int | Decimal) for n in (value, goal)):
             return False
-        return bool(abs(value - goal) <= self.tolerance)
+        return bool(abs(value - goal) <= allowance(self.tolerance, goal))

@@ -5,7 +5,6 @@ import hashlib
 import json
 import struct
 from collections.abc import Sequence
-from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +15,7 @@ from synth.language.notation import notation_from_json
 from synth.language.program import Node, Program
 from synth.language.syntax import Syntax
 from synth.language.terminals import Columns
+from synth.language.tolerances import read_tolerance
 from synth.learning.certification.certificate import Certificate
 from synth.learning.certification.fingerprint import Fingerprint
 from synth.learning.doubt.agreement import CloseRival
@@ -173,7 +173,7 @@ def _settings(data: dict[str, Any], certificate: Certificate) -> Settings:
         srm_weights=SrmWeights(data["srm_weights"]),
         epsilon=certificate.epsilon,
         delta=certificate.delta,
-        tolerance=None if data["tolerance"] is None else Decimal(data["tolerance"]),
+        tolerance=None if data["tolerance"] is None else read_tolerance(data["tolerance"]),
         timeout=data["timeout"],
         seed=data["seed"],
     )

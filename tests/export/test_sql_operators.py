@@ -89,7 +89,11 @@ FORMULAS = [
     *("weighted(s, [1, 3]) * 1000 + weighted_from_right(s, [2, 3, 4])", "number_in(s, -1)"),
     *(f"{name}(a)" for name in ("exp", "ln", "log10", "sin", "cos", "tan", "atan", "tanh")),
     *("asin(a / 100) + acos(b % 1) * pi", "pow(a, b)", "pow(1 + a % 10 / 1200, -(b % 400))"),
-    *("brackets(a, {0: 0.1, 2.5: 0.3, 100: 0.25})", "default(a, 7) * default(b, a)"),
+    *(
+        "brackets(a, {0: 0.1, 2.5: 0.3, 100: 0.25})",
+        "default(a, 7) * default(b, a)",
+        "fee_below(a, 1, 0.5)",
+    ),
 ]
 CHECKS = [
     *(

@@ -14,6 +14,7 @@ SAME_SOURCE = (
     "on new rows from the same source, if the labelled rows were drawn from it at random "
     "and synth did not fill them"
 )
+INFERRED = ", a tolerance that synth inferred, as no formula fits exactly"
 NOT_RANDOM = "typed examples are not a random sample. `synth audit` gives one"
 
 
@@ -41,6 +42,8 @@ class Certificate:
     delta: float
     statement: str
     claims: tuple[Claim, ...] = ()
+    exact_bound: float | None = None
+    """Where synth inferred the tolerance: the bound on cells that differ at all."""
 
     @property
     def certified(self) -> bool:
@@ -62,8 +65,16 @@ class Certificate:
         text += f", {self.statement}"
         return text if self.certified else f"{text}; not certified at ε = {100 * self.epsilon:g}%"
 
+    def figures(self, tolerance: Decimal | None) -> dict[str, Any]:
+        """For scripts, `error_bound` is always about the errors that the caller asked about."""
+        if self.exact_bound is None:
+            return {"error_bound": self.error_bound}
+        inferred = {"tolerance": str(tolerance), "error_bound": self.error_bound}
+        return {"error_bound": self.exact_bound, "inferred_tolerance": inferred}
+
     def to_json(self) -> dict[str, Any]:
-        return {**asdict(self), "claims": [claim._asdict() for claim in self.claims]}
+        data = {**asdict(self), "claims": [claim._asdict() for claim in self.claims]}
+        return {key: value for key, value in data.items() if key != "exact_bound" or value}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Certificate":
@@ -105,6 +116,22 @@ def headline(
     least = min(claim.error_bound for claim in claims)
     statement = with_tolerance(SAME_SOURCE, settings.tolerance)
     return Certificate(least, settings.epsilon, delta, statement, tuple(claims))
+
+
+def of_measurements(
+    rows: int, misses: Sequence[int], stages: Sequence[Stage], settings: Settings
+) -> Certificate:
+    """Two hold-out claims: within an inferred tolerance, and exactly.
+
+    Occam's claim is not made, as the tolerance was not fixed before the rows that it would count.
+    """
+    within, exact = (
+        headline(rows, count, 0, [stage], settings).claims[0]
+        for count, stage in zip(misses, stages, strict=True)
+    )
+    statement = with_tolerance(SAME_SOURCE, settings.tolerance) + INFERRED
+    figures = within.error_bound, settings.epsilon, settings.delta
+    return Certificate(*figures, statement, (within,), exact.error_bound)
 
 
 def with_tolerance(statement: str, tolerance: Decimal | None) -> str:

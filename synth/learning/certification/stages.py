@@ -16,6 +16,7 @@ from synth import bounds
 from synth.learning.certification import shares
 from synth.learning.certification.certificate import Stage
 from synth.learning.certification.contenders import Contenders, Split
+from synth.learning.certification.measurement import Measurement, measurement
 from synth.learning.examples import Example, Survey
 from synth.learning.hypothesis import Hypothesis
 from synth.learning.labels import baseline_bits, class_names, compresses, is_listing
@@ -50,6 +51,7 @@ class Stages:
         self.seeds: list[Hypothesis] = []  # the answers of the prefixes so far
         self.seconds_left = task.settings.timeout  # counts searching alone: scoring reads all rows
         self.latest, self.latest_work = Selection([], Stopped.TIMEOUT), 0
+        self.measured: Measurement | None = None
 
     def select(self) -> tuple[Selection, list[Stage]]:
         """The selection, and what the stages claim about its hypothesis."""
@@ -58,6 +60,8 @@ class Stages:
         early_answers, waiting = list(contenders.entered), self._later_stages()
         if waiting and not confirmed_on and not self._is_finished():
             self._main_stages(waiting)
+        if self.measured:
+            return self._measured_answer(self.measured)
         # A rough rule of all the rows would have no tight claim, so both halves go before that.
         while is_mdl and waiting[1:] and contenders.is_rough and not self._is_finished():
             self._further_stage(waiting.pop(0))
@@ -135,7 +139,7 @@ class Stages:
         else:
             self._prefix_stage(half, self.half_work, HALF_TIME_SHARE)
             is_unsettled = self.latest.was_cut_short or self.latest_work >= self.half_work
-            if is_unsettled and not self._is_finished():
+            if is_unsettled and not self._is_finished() and not self.measured:
                 self._prefix_stage(waiting.pop(), UNLIMITED, TWO_THIRDS_TIME_SHARE)
 
     def _prefix_stage(self, split: Split, work: float = UNLIMITED, time_share: float = 1) -> None:
@@ -143,6 +147,25 @@ class Stages:
         self._claim(selection, split)
         if selection.best:
             self.seeds.append(selection.best.hypothesis)
+        if len(split.rows) == self.half and self.selector is Selector.MDL:
+            self.measured = measurement(selection, self.sample[: self.half])
+
+    def _measured_answer(self, measured: Measurement) -> tuple[Selection, list[Stage]]:
+        """The first half's formula and tolerance. It alone chose them, so the other certifies.
+
+        Its stage is given twice: with the misses of the tolerance, and with those of exact labels.
+        """
+        settings = replace(self.task.settings, tolerance=measured.tolerance)
+        self.task, examples = replace(self.task, settings=settings), self.sample[: self.half]
+        stages = [
+            Stage(self.half, len(measured.hypothesis.missed(examples, tolerance)), share)
+            for tolerance, share in zip(
+                (measured.tolerance, None), shares.after_early_stages(self.drawn), strict=True
+            )
+        ]
+        self.contenders = Contenders(self.task, self.sample, self.selector)
+        self.contenders.enter(measured.hypothesis)
+        return Selection([self.contenders.best], self.latest.stopped), stages
 
     def _search_all(self, seeds: Sequence[Hypothesis]) -> None:
         """A seed that took long to find would settle the search before it had got as far."""

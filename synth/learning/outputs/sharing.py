@@ -59,4 +59,6 @@ def whole_row_certificate(certificates: Sequence[Certificate]) -> Certificate:
     assumptions = "; and ".join(dict.fromkeys(c.statement for c in certificates))
     claims = tuple(claim for c in certificates for claim in c.claims)
     statement = f"{assumptions}; a row is wrong if any of its cells is"
-    return Certificate(bound, epsilon, delta, statement, claims)
+    exact = min(fsum(c.exact_bound or c.error_bound or 0 for c in certificates), 1)
+    is_inferred = any(c.exact_bound for c in certificates)
+    return Certificate(bound, epsilon, delta, statement, claims, exact if is_inferred else None)

@@ -90,10 +90,21 @@ class AnytimeSelector:
         if stopped is Stopped.EXHAUSTED and self.budget.ran_out_of_memory:
             stopped = Stopped.MEMORY
         ruled_out_below = self._ruled_out_below()
+        near = [
+            d.hypothesis(a) for p, d in self.problems.items() if (a := p.progress.approximation)
+        ]
         self.problems.clear()
-        return Selection(self.ranked, stopped, ruled_out_below, second_opinion=self._second_opinion)
+        return Selection(
+            self.ranked,
+            stopped,
+            ruled_out_below,
+            second_opinion=self._second_opinion,
+            approximation=next(iter(near), None),
+        )
 
     def _is_settled(self) -> bool:
+        if self.selector is Selector.MDL and self._settled_at == float("inf"):
+            return any(problem.progress.is_measured for problem in self.problems)
         return self.budget.work >= self._settled_at and not any(
             p.progress.look_on for p in self.problems
         )

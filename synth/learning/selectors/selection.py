@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from synth.learning.hypothesis import Hypothesis
 from synth.learning.selectors.objectives import Candidate
 from synth.search.budget import Stopped
 
@@ -14,6 +15,7 @@ class Selection:
     ruled_out_below: int = 0  # no program of fewer bits fits every row
     details: dict[str, Any] = field(default_factory=dict)  # the selector's own figures
     second_opinion: Candidate | None = None  # see Progress.second_opinion
+    approximation: Hypothesis | None = None  # fits, but for what looks like measurement noise
 
     @property
     def best(self) -> Candidate | None:

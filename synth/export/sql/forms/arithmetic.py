@@ -125,6 +125,11 @@ def square_root(sql: Sql, number: Number) -> Number:
 
 
 @form()
+def fee_below(sql: Sql, amount: Number, limit: Number, fee: Number) -> Number:
+    return cases([(f"{amount} < {limit}", f"{amount} + {fee}"), (f"{amount} >= {limit}", amount)])
+
+
+@form()
 def brackets(sql: Sql, amount: Number, rates: Fixed[tuple[tuple[Decimal, Decimal], ...]]) -> Number:
     decimals, parts, before = sql.decimals, [], Decimal(0)
     for threshold, rate in rates:

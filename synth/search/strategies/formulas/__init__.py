@@ -21,6 +21,12 @@ def _is_numeric(problem: Problem) -> bool:
     return has_operators and problem.type in (Type.INT, Type.NUMBER) and _has_scalars(problem)
 
 
+def _suits_formulas(problem: Problem) -> float:
+    """A log of many different numbers is seldom explained by anything else."""
+    is_a_log = problem.noisy and len(set(problem.goal[:100])) >= 20
+    return _is_numeric(problem) * (4 if is_a_log else 1)
+
+
 def _has_scalars(problem: Problem) -> bool:
     return len(problem.columns(Type.LIST)) < len(problem.grammar.columns.names)
 
@@ -33,6 +39,6 @@ def _has_a_ring(problem: Problem) -> bool:
 
 
 STRATEGIES: tuple[Strategy, ...] = (
-    Strategy(f"{__name__}.search:formulas", _is_numeric, share=4),
+    Strategy(f"{__name__}.search:formulas", _suits_formulas, share=4),
     Strategy(f"{__name__}.residues:polynomial", _has_a_ring, share=20),
 )

@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial, reduce
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from synth.language.program import Program
 from synth.language.types import Type, read_int
-from synth.operators.digits import digits_of, luhn_sum
+from synth.operators import check_digits
+from synth.operators.digits import digit_sum, digits_of, luhn_sum
 from synth.search.strategies.formulas.floats import Array
 from synth.search.strategies.formulas.formula import (
     COLUMN,
@@ -34,7 +35,18 @@ LARGEST_MODULUS = 2000
 MOST_DIGITS = 34
 MOST_COLUMNS = 4
 TRIES = 4  # eliminations under noise, each on other rows
+OF_DIGITS = (
+    luhn_sum,
+    digit_sum,
+    check_digits.digits_value,
+    check_digits.damm_digit,
+    check_digits.verhoeff_digit,
+)
 ENUMERATED = 15_000  # weights tried one by one, where the rows are too few to solve for them
+
+
+Codes: TypeAlias = dict[Formula, list[str]]
+"""Texts, each with its value on the first rows."""
 
 
 class Family(NamedTuple):
@@ -45,8 +57,11 @@ class Family(NamedTuple):
     guesses: Sequence[Sequence[int]] = ()
 
 
-def congruences(sample: Sample) -> Iterator[Formula | None]:
-    """Formulas (Σ weight·number + offset) % modulus, perhaps counted from 1 or with 10 as 0."""
+def congruences(sample: Sample, codes: Codes | None = None) -> Iterator[Formula | None]:
+    """Formulas (Σ weight·number + offset) % modulus, perhaps counted from 1 or with 10 as 0.
+
+    The numbers are whole columns, or the digits of `codes`: by default, the longest columns.
+    """
     goal = sample.goal[:ROWS]
     ordered = np.sort(goal)
     top = int(ordered[-1 - len(goal) // 40 * sample.problem.noisy])
@@ -56,7 +71,7 @@ def congruences(sample: Sample) -> Iterator[Formula | None]:
         return
     usual = [modulus for modulus in USUAL_MODULI if top - 1 <= modulus <= 2 * top + 6]
     moduli = [m for m in dict.fromkeys([*usual, top + 1, top, int(ordered[-1]) + 1]) if m > 1]
-    families = list(_families(sample))
+    families = list(_families(sample, _longest_columns(sample) if codes is None else codes))
     for modulus, family in product([m for m in moduli if m < LARGEST_MODULUS], families):
         numbers = (family.numbers % modulus).astype(int)
         sample.spend(5 + numbers.size / 50)
@@ -79,7 +94,7 @@ def with_check_digits(sample: Sample) -> Iterator[Program | None]:
             yield check and sample.writer.program(plus(times(variable, constant(scale)), check))
 
 
-def _families(sample: Sample) -> Iterator[Family]:
+def _families(sample: Sample, codes: Codes) -> Iterator[Family]:
     whole = [v for v in sample.variables if sample.is_whole(v)][:MOST_COLUMNS]
     columns = [_whole_numbers(sample, variable) for variable in whole]
     for variable, column in zip(whole, columns, strict=True):
@@ -91,11 +106,15 @@ def _families(sample: Sample) -> Iterator[Family]:
     if len(whole) > 1:
         signs = list(product((0, 1, -1), repeat=len(whole)))
         yield Family(_table(columns).T, partial(_sum, whole), signs)
-    lists = sample.problem.columns(Type.LIST)
-    codes = {name: _digits(sample, name) for name in sample.problem.grammar.columns.names}
-    longest = sorted((n for n in codes if n not in lists), key=lambda n: -sum(map(len, codes[n])))
-    for name in longest[:2]:
-        yield from _digit_families(sample, name, codes[name])
+    for code, cells in codes.items():
+        yield from _digit_families(sample, code, cells)
+
+
+def _longest_columns(sample: Sample) -> Codes:
+    lists, names = sample.problem.columns(Type.LIST), sample.problem.grammar.columns.names
+    codes = {apply(TEXT_COLUMN, n): sample.cells(n)[:ROWS] for n in names if n not in lists}
+    longest = sorted(codes, key=lambda code: -sum(map(str.isdigit, "".join(codes[code]))))
+    return {code: codes[code] for code in longest[:2]}
 
 
 def _table(rows: Sequence[Sequence[int]]) -> Array:
@@ -108,33 +127,35 @@ def _whole_numbers(sample: Sample, variable: Formula) -> list[int]:
     return list(map(int, np.nan_to_num(sample.values(variable)[:ROWS])))
 
 
-def _digits(sample: Sample, name: str) -> list[list[int]]:
-    cells = sample.cells(name)[:ROWS]
-    sample.spend(len(cells))
-    return [digits_of(cell) if set(cell) & set("0123456789") else [] for cell in cells]
-
-
-def _digit_families(sample: Sample, name: str, digits: list[list[int]]) -> Iterator[Family]:
-    """Luhn's sum, and weights that repeat with each period, from either end."""
-    column, length = apply(TEXT_COLUMN, name), max(map(len, digits))
-    if not 3 <= length <= MOST_DIGITS or not nearly_all(sum(map(bool, digits)), len(digits)):
+def _digit_families(sample: Sample, code: Formula, cells: list[str]) -> Iterator[Family]:
+    """Each function of the digits, and weights that repeat with each period, from either end."""
+    digits = [digits_of(cell) if set(cell) & set("0123456789") else [] for cell in cells]
+    sample.spend(3 * len(cells))
+    if max(map(len, digits)) < 3 or not nearly_all(sum(map(bool, digits)), len(digits)):
         return
-    sums = [[luhn_sum("".join(map(str, row)) or "0")] for row in digits]
-    yield Family(np.array(sums), partial(_sum, [apply("luhn_sum", column)]))
-    yield Family(
-        np.array([[sum(row)] for row in digits]), partial(_sum, [apply("digit_sum", column)])
-    )
-    ends = {"weighted_digits": 1}
-    if any(0 < len(row) < length for row in digits):
-        ends["weighted_digits_from_right"] = -1
-    for operator, direction in ends.items():
-        padded = np.array([row[::direction] + [0] * (length - len(row)) for row in digits])
+    for function in OF_DIGITS:
+        if sample.writer.bits(total := apply(function.__name__, code)) < math.inf:
+            sample.spend(2 * len(cells))
+            values = [
+                [function(cell) or 0 if row else 0] for cell, row in zip(cells, digits, strict=True)
+            ]
+            yield Family(_table(values), partial(_sum, [total]))
+    ends = {"weighted_digits": (digits, 1)}
+    if len(set(map(len, filter(None, digits)))) > 1:
+        ends["weighted_digits_from_right"] = digits, -1
+    if (characters := list(map(check_digits.character_values, cells))) != digits:
+        ends["weighted_characters"] = characters, 1
+    for operator, (numbers, direction) in ends.items():
+        length = max(map(len, numbers))
+        if length > MOST_DIGITS or sample.writer.bits(_weighted(operator, code, [1])) == math.inf:
+            continue
+        padded = np.array([row[::direction] + [0] * (length - len(row)) for row in numbers])
         for period in dict.fromkeys(p for p in (2, 3, length, 6, 8) if p <= length):
             sample.spend(10 * period, padded.size)
             folded = np.column_stack([padded[:, i::period].sum(axis=1) for i in range(period)])
             runs = [range(first, first + period) for first in (1, 2)]
             guesses = [run[::step] for run in runs for step in (1, -1)]
-            yield Family(folded, partial(_weighted, operator, column), guesses)
+            yield Family(folded, partial(_weighted, operator, code), guesses)
 
 
 def _sum(variables: Sequence[Formula], weights: Sequence[int]) -> Formula:
@@ -197,11 +218,12 @@ def _eliminated(system: Array, modulus: int) -> Array:
 
 
 def _spellings(family: Family, weights: list[int], offset: int, modulus: int) -> Iterator[Formula]:
-    """With the weights as they are, negated or nearest to 0; counted from 0, 1 or the top."""
+    """With the weights as they are, negated or nearest to 0; counted from 0, 1, 2 or the top."""
     divisor, opposite = constant(modulus), [-weight % modulus for weight in weights]
     small = [w - modulus if 2 * w > modulus else w for w in weights]
     for total in (negated(family.write(opposite)), family.write(weights), family.write(small)):
-        for start in (0, 1):
+        yield total
+        for start in (0, 1, 2):
             for shift in ((offset - start) % modulus, (offset - start) % modulus - modulus):
                 left = apply("remainder", plus(total, constant(shift)), divisor)
                 yield plus(left, constant(start))

@@ -58,7 +58,9 @@ def with_an_end(sample: Sample, formula: Formula) -> Formula:
         return formula
     places = math.ceil(-math.log10(2 * np.median(sample.precision)) - 1e-9)
     ways = (apply("round_places", formula, constant(max(places, 0) + more)) for more in (0, 2))
-    return min((w for w in ways if sample.writer.bits(w) < math.inf), key=sample.cost, default=formula)
+    return min(
+        (w for w in ways if sample.writer.bits(w) < math.inf), key=sample.cost, default=formula
+    )
 
 
 def _is_endless(formula: Formula) -> bool:

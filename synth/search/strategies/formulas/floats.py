@@ -53,7 +53,8 @@ ENDLESS: dict[str, Callable[..., Array]] = {
     "hyperbolic_tangent": np.tanh,
 }
 """Those whose results seldom have a last digit."""
-OPERATORS: dict[str, Callable[..., Array]] = ENDLESS | {
+OPERATORS: dict[str, Callable[..., Array]] = {
+    **ENDLESS,
     "add": np.add,
     "subtract": np.subtract,
     "multiply": np.multiply,
@@ -79,5 +80,6 @@ OPERATORS: dict[str, Callable[..., Array]] = ENDLESS | {
     "equal": np.equal,
     "and": np.logical_and,
     "if_else": np.where,
-    "or_else": lambda first, second: np.where(np.isnan(first), second, first),
+    "fee_below": lambda amount, limit, fee: amount + fee * (amount - limit < -SNAP),
+    "or_else": lambda first, second: np.asarray(np.where(np.isnan(first), second, first)),
 }

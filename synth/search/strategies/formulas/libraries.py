@@ -61,7 +61,9 @@ def ratios(sample: Sample, ranked: Sequence[Formula]) -> Iterator[Monomial]:
     yield from _multiples([apply("square_root", root) for root in roots], focus)
     yield from _multiples(list(_growths(sample, focus)), focus)
     yield from (Monomial((*top, apply("pi"))) for top in (*tops, *((v, v) for v in focus)))
-    yield from (Monomial((apply(name, v),)) for name in ("natural_log", "common_log") for v in focus)
+    yield from (
+        Monomial((apply(name, v),)) for name in ("natural_log", "common_log") for v in focus
+    )
 
 
 def _growths(sample: Sample, focus: Sequence[Formula]) -> Iterator[Formula]:

@@ -102,13 +102,20 @@ class Fitter:
                 return
 
     def tuned(self, polynomial: Polynomial) -> Iterator[Piece]:
-        """A sum that was fitted elsewhere, rounded. If it then misses rows narrowly, solved again."""
+        """A sum that was fitted elsewhere, rounded. If it misses rows narrowly, solved again."""
         sample, terms = self.sample, [term for term, _ in polynomial]
         values = sum(float(c) * term_values(sample, term) for term, c in polynomial)
         if not self.grid.is_coarse:
             modes = [None] if self._tolerance >= self.step / 2 else list(SHIFTS)
             ways = (piece for mode in modes for piece in self._spellings(polynomial, mode))
-            yield (best := min(ways, key=lambda piece: sample.cost(piece.formula)))
+            best = min(ways, key=lambda piece: sample.cost(piece.formula))
+            if modes[0] and 2 * np.count_nonzero(sample.right(best.formula)) < sample.size // 2:
+                best = Piece(
+                    polynomial,
+                    self._factoriser.formula(polynomial),
+                    ("round_places", constant(self.grid.places)),
+                )
+            yield best
         rows = np.flatnonzero(abs(values - sample.goal) <= 1.5 * self.grid.step)
         if self._tolerance or 2 * len(rows) < sample.size // 2:
             return

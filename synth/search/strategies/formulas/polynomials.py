@@ -9,6 +9,7 @@ from itertools import accumulate
 from typing import NamedTuple, TypeAlias
 
 from synth.search.strategies.formulas.formula import (
+    LEAVES,
     ONE,
     TESTS,
     ZERO,
@@ -73,6 +74,11 @@ def scaled(polynomial: Polynomial, scale: Fraction) -> Polynomial:
     return tuple((term, coefficient * scale) for term, coefficient in polynomial)
 
 
+def supposing(polynomial: Polynomial, test: Formula) -> Polynomial:
+    """As if the test always held."""
+    return collected([(term.without(test), coefficient) for term, coefficient in polynomial])
+
+
 class Factoriser:
     def __init__(self, sample: Sample) -> None:
         self._sample = sample
@@ -88,6 +94,13 @@ class Factoriser:
 
     def _ways(self, polynomial: Polynomial, may_scale: bool) -> Iterator[Formula]:
         tests = [f for term, _ in polynomial for f in term.factors if f.operator in TESTS]
+        for test in (
+            t for t in tests if t.operator == "at_least" and t.arguments[0].operator not in LEAVES
+        ):
+            fee = -dict(polynomial).get(Monomial((test,)), 0)
+            if fee > 0 and test.arguments[0] == self.formula(supposing(polynomial, test)):
+                yield apply("fee_below", *test.arguments, constant(fee))
+                return
         if tests:
             yield from self._by_cases(polynomial, tests[0])
         elif brackets := list(self._by_brackets(polynomial)):  # as they are published

@@ -1,5 +1,7 @@
 """Which variables the goal depends on, if any."""
 
+import math
+
 import numpy as np
 
 from synth.search.strategies.formulas.floats import Array
@@ -10,6 +12,7 @@ from synth.search.strategies.formulas.sample import GLANCE, Sample
 
 MOST_VARIABLES = 48  # whose products are considered
 TELLING_ROWS = 80  # with fewer, a trend may not show
+LEAST_MEASURED = 20  # rows, to tell noise from a wrong formula
 BANDS = 5
 TREND = 15  # χ² over the bands, which chance exceeds once in 200 times
 
@@ -29,9 +32,23 @@ def has_trend(sample: Sample) -> bool:
     )
 
 
-def is_measured(sample: Sample) -> bool:
+def has_fine_fractions(sample: Sample) -> bool:
     """Whether the goal has fractions of many digits, as a wave would, which shows no trend."""
-    return bool(np.median(sample.precision) < 1e-3 * min(1, np.median(abs(sample.goal))))
+    return bool(np.median(sample.precision) < 1e-3 * np.median(np.fmin(abs(sample.goal), 1)))
+
+
+def noise_bits(sample: Sample, formula: Formula) -> float:
+    """The bits of the formula's errors, if they are small, of one size or share, and unbiased."""
+    errors = np.nan_to_num(sample.values(formula) - sample.goal, nan=math.inf)
+    spread, least = np.median(abs(sample.goal - np.median(sample.goal))), math.inf
+    if sample.size < LEAST_MEASURED or not np.median(abs(errors)) < spread / 8:
+        return least
+    for scales in (np.ones(sample.size), abs(sample.goal) + sample.precision):
+        sizes = np.sort((abs(errors) + sample.precision) / scales)
+        usual, large = sizes[sample.size // 2], sizes[sample.size * 9 // 10]
+        if large < 4.5 * usual and abs(np.median(errors / scales)) < usual:
+            least = min(least, float(np.log2(scales * np.fmin(sizes, large).mean()).sum()))
+    return least
 
 
 def _ranks(values: Array) -> Array:

@@ -56,7 +56,9 @@ class Sample:
         self.is_doubtful = False  # whether that formula may only approximate another
         self.exact_fits = 0  # stepwise models so far that are exact on most rows
         self.work = 0  # spent on this sample alone; the budget counts other strategies' too
-        self.tolerances = np.array([allowance(problem.tolerance, g) for g in self.exact_goal], float)
+        self.tolerances = np.array(
+            [allowance(problem.tolerance, g) for g in self.exact_goal], float
+        )
         self.slack = self.tolerances + PRECISION * (100 + abs(self.goal))
         self._values: dict[Formula, Array] = {}
         self._prices: dict[int, float] = {}

@@ -1,5 +1,6 @@
 """The order in which kinds of formula are tried, and when to stop."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import TypeAlias
@@ -20,7 +21,12 @@ from synth.search.strategies.formulas.joining import joined
 from synth.search.strategies.formulas.pieces import FEW_ROWS, Fitter, Piece, Request
 from synth.search.strategies.formulas.polynomials import UNIT, Monomial, Polynomial
 from synth.search.strategies.formulas.regression import Library
-from synth.search.strategies.formulas.relevance import by_relevance, has_trend, is_measured
+from synth.search.strategies.formulas.relevance import (
+    by_relevance,
+    has_fine_fractions,
+    has_trend,
+    noise_bits,
+)
 from synth.search.strategies.formulas.sample import Sample, distinct, nearly_all
 from synth.search.strategies.formulas.stepwise.search import LEAST_ROWS, Stepwise
 
@@ -73,8 +79,10 @@ def _may_be_an_approximation(sample: Sample, formula: Formula) -> bool:
     missed = ~sample.right(formula)
     errors = abs(sample.values(formula) - sample.goal)
     narrowly = np.count_nonzero(missed & (errors < 5 * sample.slack + 10 * sample.precision))
-    is_long = (errors > 2.5 * sample.precision).mean() > 0.5 and sample.writer.bits(formula) > LONG_BITS
-    return is_long or narrowly > 2 or bool(missed.mean() > USUAL_NOISE)
+    is_long = (errors > 2.5 * sample.precision).mean() > 0.5 and sample.writer.bits(
+        formula
+    ) > LONG_BITS
+    return bool(is_long or narrowly > 2 or missed.mean() > USUAL_NOISE)
 
 
 class _Search:
@@ -83,6 +91,7 @@ class _Search:
         self.ranked = by_relevance(sample)
         self.covering = Covering(sample, self.ranked[:KEYS])
         self.fitters = [Fitter(sample, grid) for grid in grids(sample)]
+        self._measured_bits = math.inf
         if sample.size < FEW_ROWS:  # then a coarse grid may well be chance
             self.fitters.reverse()
 
@@ -105,13 +114,15 @@ class _Search:
             yield from congruences(self.sample)
             if self._is_close or not has_trend(self.sample):
                 yield from self._whole(self._library(libraries.steps), MEDIUM)
-                if self._is_close or not is_measured(self.sample):
+                if self._is_close or not has_fine_fractions(self.sample):
                     return
         if len(stepwise.rows) < LEAST_ROWS:
             yield from self._beyond(plain)
             return
         fitted = (stepwise.tariffs(), stepwise.products(), stepwise.sums())
-        yield from self._side_by_side(self._beyond(plain), *(self._fitted(f, limits) for f in fitted))
+        yield from self._side_by_side(
+            self._beyond(plain), *(self._fitted(f, limits) for f in fitted)
+        )
 
     def _side_by_side(self, *streams: Stream) -> Stream:
         """Each in turn, by least work, but mostly one that has fitted most rows exactly.
@@ -129,17 +140,37 @@ class _Search:
             except StopIteration:
                 del spent[stream]
             shares[stream] = FAVOURED if sample.exact_fits > before else shares[stream]
-        sample.problem.progress.look_on = False
+        progress = sample.problem.progress
+        progress.look_on = False
+        progress.is_measured = bool(progress.approximation) and 2 * sample.explained < sample.size
 
     def _fitted(self, polynomials: Iterator[Polynomial | None], limits: list[Piece]) -> Stream:
         """The sums that stepwise regression finds, rounded, and within their floor or cap."""
         for polynomial in polynomials:
             for piece in (p for f in self.fitters if polynomial for p in f.tuned(polynomial)):
                 self.covering.add(piece)
-                yield piece.formula
-                if limits:
-                    yield from joined(self.sample, [*limits, piece], self.ranked)
+                for formula in (
+                    piece.formula,
+                    *(joined(self.sample, [*limits, piece], self.ranked) if limits else ()),
+                ):
+                    self._consider_as_measured(formula)
+                    yield formula
             yield None
+
+    def _consider_as_measured(self, formula: Formula) -> None:
+        """Keep the formula that is shortest with its errors, if those look like noise."""
+        sample, problem = self.sample, self.sample.problem
+        bits = sample.writer.bits(formula) + noise_bits(sample, formula)
+        is_allowed = problem.tolerance is None and problem.noisy and not problem.limits.max_size
+        if (
+            is_allowed
+            and bits < self._measured_bits
+            and sample.writer.bits(formula) <= problem.limits.max_bits
+        ):
+            self._measured_bits, problem.progress.approximation = (
+                bits,
+                sample.writer.program(formula),
+            )
 
     def _beyond(self, plain: Library) -> Stream:
         """Pieces; then rarer terms, alone, as they may be shorter, and among the pieces."""
@@ -180,7 +211,10 @@ class _Search:
         """
         sample = self.sample
         for size in windows:
-            window, widest = sample.draw(np.flatnonzero(sample.complete), size), np.zeros(0, dtype=int)
+            window, widest = (
+                sample.draw(np.flatnonzero(sample.complete), size),
+                np.zeros(0, dtype=int),
+            )
             for is_retry in (False, True):
                 for piece in self._pieces(library, window):
                     if piece is not None:

@@ -1,5 +1,5 @@
 """Stepwise regression with constants inside the terms: knots, rates, exponents and frequencies.
 
-    laws, tariffs ─► selection ─► regression ─► snapping
-    (candidates)     (which few)   (robust fit)  (short literals)
+laws, tariffs ─► selection ─► regression ─► snapping
+(candidates)     (which few)   (robust fit)  (short literals)
 """

@@ -65,9 +65,7 @@ COSH = Shape(
 LOG_BINOMIAL = Shape(
     lambda u, k: np.log1p(k * u), lambda u, k: apply("natural_log", BINOMIAL.formula(u, k))
 )
-SATURATION = Shape(
-    lambda u, k: u / (1 / k + u), lambda u, k: over(u, plus(_reciprocal(k), u))
-)
+SATURATION = Shape(lambda u, k: u / (1 / k + u), lambda u, k: over(u, plus(_reciprocal(k), u)))
 POWER = Shape(np.power, lambda u, k: apply("real_power", u, k), is_multiplier=False)
 
 ROOT = Link(np.square, partial(apply, "square_root"))
@@ -130,6 +128,7 @@ class Law(Family):
     def _compoundings(self) -> list[Formula]:
         """n·ln(1 + rate), whose exponential is compound growth."""
         focus, found = self.variables[:5], []
+        rates: list[tuple[Formula, Formula, tuple[Formula, ...]]]
         rates = [(over(v, constant(p)), ONE, (v,)) for v in focus for p in PERIODS]
         for v, often in permutations(focus, 2):
             if self.sample.is_whole(often) and len(self.sample.levels(often)) < 10:
@@ -198,7 +197,9 @@ class Products(Law):
         vectors = np.vstack([candidates.values[:, rows] @ basis for candidates in self._built])
         vectors /= np.linalg.norm(vectors, axis=1)[:, None] * np.sign(vectors[:, 1:2])
         bits = np.concatenate([candidates.bits for candidates in self._built])
-        order = np.lexsort((bits, (vectors[:, 1] / np.linalg.norm(vectors[:, 1:], axis=1)).round(9)))
+        order = np.lexsort(
+            (bits, (vectors[:, 1] / np.linalg.norm(vectors[:, 1:], axis=1)).round(9))
+        )
         order = order[abs(np.diff(vectors[order, 0], prepend=2)) > 1e-8]  # one of each kind
         along, across = vectors[order, 0], vectors[order, 1:]
         lengths = (across**2).sum(axis=1)
@@ -223,7 +224,9 @@ class Products(Law):
         yield self._plain([test for tests in self.sample.categories for test in tests])
         yield self._plain([*self._spans, *self._norms()], is_logged=True)
         yield self._shaped(single, SATURATION, (), -0.5, 0.15, 1, 5, 30)
-        yield self._shaped(single, BINOMIAL, (0.01, -0.01), -0.1, -0.7, -1.5, -2, -3, -5, 2, 10, 100)
+        yield self._shaped(
+            single, BINOMIAL, (0.01, -0.01), -0.1, -0.7, -1.5, -2, -3, -5, 2, 10, 100
+        )
         compoundings = self._plain(self._compoundings)
         yield compoundings
         yield self._shaped(compoundings, GAIN, (1, -1, 12, -12, 4, -4, 2, -2, 365))
@@ -300,7 +303,9 @@ class Sums(Law):
         found += [apply(name, gap) for gap in gaps for name in ("sine", "cosine")]
         found += [raised(gap, 2) for gap in gaps] + self._waves()
         found += [raised(apply("natural_log", v), 3) for v in self.variables]
-        found += [test for tests in self.sample.categories for test in tests][: libraries.MOST_FLAGS]
+        found += [test for tests in self.sample.categories for test in tests][
+            : libraries.MOST_FLAGS
+        ]
         usable = [f for f in found if np.isfinite(self.regression.argument(f)).all()]
         return self._plain([ONE, *usable])
 
@@ -323,7 +328,9 @@ def _exponents(count: int, most: int) -> Array:
     """The exponents of the simplest monomials in so many variables, each from −2 to 2."""
     found = []
     for used in range(1, min(count, 5) + 1):
-        for positions, signs in product(combinations(range(count), used), product((1, -1), repeat=used)):
+        for positions, signs in product(
+            combinations(range(count), used), product((1, -1), repeat=used)
+        ):
             row = [0] * count
             for position, sign in zip(positions, signs, strict=True):
                 row[position] = sign

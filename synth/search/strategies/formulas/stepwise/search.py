@@ -10,7 +10,14 @@ import numpy as np
 from synth.search.strategies.formulas.floats import Array
 from synth.search.strategies.formulas.formula import ONE, Formula
 from synth.search.strategies.formulas.libraries import PAIRED, in_order
-from synth.search.strategies.formulas.polynomials import Factoriser, Monomial, Polynomial, collected, scaled
+from synth.search.strategies.formulas.polynomials import (
+    Factoriser,
+    Monomial,
+    Polynomial,
+    collected,
+    scaled,
+    supposing,
+)
 from synth.search.strategies.formulas.sample import Sample
 from synth.search.strategies.formulas.stepwise import laws
 from synth.search.strategies.formulas.stepwise.regression import (
@@ -73,8 +80,8 @@ class Stepwise:
         for polynomial in self._tariffs(self.rows):
             yield polynomial
             if polynomial:
-                tests = (f for term, _ in polynomial for f in term.factors if f.operator == "equal")
-                uses = Counter(test.arguments[0] for test in tests)
+                flags = (f for term, _ in polynomial for f in term.factors if f.operator == "equal")
+                uses = Counter(flag.arguments[0] for flag in flags)
         for tests in sorted(self.sample.categories, key=lambda tests: -uses[tests[0].arguments[0]]):
             if 1 < len(tests) <= MOST_CASES and uses[tests[0].arguments[0]] >= 2 * bool(uses):
                 yield from self._by_cases(tests)
@@ -109,7 +116,9 @@ class Stepwise:
             if structure == model.structure or (is_exact and not model.is_exact):
                 return
             model = family.pruned(model, all_terms=True)
-            model = family.with_best_thresholds(wide, wide.fit(model.structure, wide.trust_in(model)))
+            model = family.with_best_thresholds(
+                wide, wide.fit(model.structure, wide.trust_in(model))
+            )
             for polynomial in self._written(wide, model, rows):
                 keys = keys if polynomial is None else self._subtotals(polynomial)
                 yield polynomial
@@ -122,11 +131,11 @@ class Stepwise:
             structure = model.structure
 
     def _subtotals(self, polynomial: Polynomial) -> list[Formula]:
-        """The sum without the terms of one threshold, of those of one size, or of any."""
-        stepped = [p for p in polynomial if any(f.operator in THRESHOLDS for f in p[0].factors)]
-        groups = [stepped, [], *([p for p in stepped if abs(p[1]) == abs(c)] for _, c in stepped)]
-        rests = dict.fromkeys(tuple(p for p in polynomial if p not in group) for group in groups)
-        return [Factoriser(self.sample).formula(rest) for rest in list(rests)[:5] if len(rest) > 1]
+        """The sum as if one threshold were always met, as if none were, and as it is."""
+        tests = [f for term, _ in polynomial for f in term.factors if f.operator in THRESHOLDS]
+        smooth = tuple(part for part in polynomial if not set(tests) & set(part[0].factors))
+        sums = dict.fromkeys([*(supposing(polynomial, t) for t in tests[:3]), smooth, polynomial])
+        return [Factoriser(self.sample).formula(total) for total in sums if len(total) > 1]
 
     def _offsets(self) -> list[float]:
         """Numbers below and above nearly all of the goal, from which it may be measured."""

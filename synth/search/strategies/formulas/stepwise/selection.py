@@ -146,7 +146,7 @@ class Family(ABC):
         errors -= basis @ (basis.T @ errors)
         directions = np.column_stack([errors / (np.linalg.norm(errors) or 1), basis])
         weights = regression.target(model.structure.offset.k)[1] * trust
-        ranked = []
+        ranked: list[tuple[float, int, Product, Callable[[int], Factor], int]] = []
         for parents, candidates in self.offers(model):
             for score, parent, index in self._scores(parents, candidates, weights, directions):
                 ranked.append((score, len(ranked), parent, candidates.factor, index))

@@ -101,10 +101,11 @@ def _snapped(regression: Regression, structure: Structure) -> Generator[None, No
         model = regression.polished(model) if structure.free else model
         structure, terms = model.structure, model.structure.open_terms
         estimates = [*model.coefficients.tolist(), *(factor.k for factor in structure.free)]
-        numbers = zip([*terms, *structure.free], estimates, standard_errors(regression, model), strict=True)
+        numbers: list[Term | Factor] = [*terms, *structure.free]
+        deviations = standard_errors(regression, model).tolist()
         options = [
-            (*_literal(regression, number, estimate, float(deviation)), number)
-            for number, estimate, deviation in numbers
+            (*_literal(regression, number, estimate, deviation), number)
+            for number, estimate, deviation in zip(numbers, estimates, deviations, strict=True)
             if not (is_product and number == Term(is_given=True))
         ]
         if not options:
@@ -227,7 +228,9 @@ def _products(regression: Regression, structure: Structure) -> Iterator[Formula]
 
 
 def _reversed(base: Formula) -> Formula:
-    return apply("subtract", *base.arguments[::-1]) if base.operator == "subtract" else negated(base)
+    return (
+        apply("subtract", *base.arguments[::-1]) if base.operator == "subtract" else negated(base)
+    )
 
 
 def _product(regression: Regression, powers: dict[Formula, Fraction]) -> Formula:

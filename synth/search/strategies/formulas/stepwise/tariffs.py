@@ -8,7 +8,15 @@ import numpy as np
 
 from synth.search.strategies.formulas import libraries
 from synth.search.strategies.formulas.floats import Array
-from synth.search.strategies.formulas.formula import ONE, ZERO, Formula, apply, constant, excess, times
+from synth.search.strategies.formulas.formula import (
+    ONE,
+    ZERO,
+    Formula,
+    apply,
+    constant,
+    excess,
+    times,
+)
 from synth.search.strategies.formulas.joining import between
 from synth.search.strategies.formulas.sample import distinct
 from synth.search.strategies.formulas.stepwise.regression import Factor, Model, Regression, Shape
@@ -30,7 +38,13 @@ class Tariffs(Family):
         pairs = [times(*pair) for pair in combinations(libraries.in_order(sample, ranked[:4]), 2)]
         flags = [test for tests in sample.categories for test in tests][: libraries.MOST_FLAGS]
         orders = [apply("greater", *pair) for pair in combinations(ranked[:4], 2)]
-        plain = [ONE, *variables, *flags, *orders, *(p for p in libraries.parts(sample, ranked) if p.operator != "remainder")]
+        plain = [
+            ONE,
+            *variables,
+            *flags,
+            *orders,
+            *(p for p in libraries.parts(sample, ranked) if p.operator != "remainder"),
+        ]
         self._parents = [(), *((Factor(f),) for f in (*variables, *flags, *pairs))]
         self._plain = Candidates.listed(regression, list(map(Factor, plain)))
         self._knots: dict[Formula, Candidates] = {}
@@ -85,7 +99,9 @@ class Tariffs(Family):
                 structure = model.structure.with_factors({factor: Factor(holds)})
                 errors = regression.errors(model._replace(structure=structure))
                 losses.append(np.log1p(np.fmax(abs(errors) / model.scale, 2) ** 2))
-            cuts = (_cuts(regression, key, losses[0] - losses[1]) for key in (test.arguments[0], *keys))
+            cuts = (
+                _cuts(regression, key, losses[0] - losses[1]) for key in (test.arguments[0], *keys)
+            )
             *_, best = min(chain(*cuts), key=lambda cut: cut[:2], default=(0, 0, test))
             if best != test:
                 moved = model.structure.with_factors({factor: Factor(best)})
