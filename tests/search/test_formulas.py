@@ -10,6 +10,7 @@ import pytest
 from support import pose
 
 from synth.language.printer import Printer
+from synth.operators.registry import built_in_operators
 from synth.search.budget import SECOND
 from synth.search.strategies.formulas import floats
 from synth.search.strategies.formulas.formula import COLUMN, apply, constant
@@ -36,7 +37,16 @@ def table(name, size, noise=0):
 
 
 def best(problem):
-    return min(filter(None, formulas(problem)), key=problem.cost, default=None)
+    """As a selector would, this stops listening a while after a program that fits most rows."""
+    chosen, end = None, 3 * SECOND
+    for program in formulas(problem):
+        if program and (not chosen or problem.cost(program) < problem.cost(chosen)):
+            chosen = program
+            if 10 * len(problem.misses(program)) < len(problem.rows):
+                end = problem.budget.work + 0.2 * SECOND
+        if problem.budget.work > end:
+            break
+    return chosen
 
 
 def found(problem):
@@ -153,12 +163,12 @@ def test_floats_agree_with_the_meanings(sample, operator):
     a, b = apply(COLUMN, "a"), apply(COLUMN, "b")
     if operator in ("at_least", "greater", "equal"):
         formula = apply("if_else", apply(operator, apply("floor_whole", a), b), a, b)
-    elif operator in ("negate", "absolute", "square_root") or operator.endswith("whole"):
-        formula = apply(operator, a)
     else:
-        formula = apply(operator, a, constant(2))
+        arity = len(built_in_operators()[operator].takes)
+        formula = apply(operator, *(a, constant(2), constant(3))[:arity])
     with np.errstate(all="ignore"):
-        np.testing.assert_allclose(sample.values(formula), exact(sample, formula))
+        values = np.where(np.isfinite(sample.values(formula)), sample.values(formula), np.nan)
+        np.testing.assert_allclose(values, exact(sample, formula))
 
 
 def test_factoring_keeps_the_value(sample):

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, takewhile
 from typing import TypeAlias
 
 import numpy as np
@@ -36,7 +36,8 @@ Stream: TypeAlias = Iterator[Formula | None]
 KEYS = 4  # variables along which pieces are sought
 LISTING_BITS = 24  # a formula may be this much longer than the few goals it explains
 COVERING_WORK = 0.075 * SECOND
-LONG_BITS, USUAL_NOISE = 130, 0.04
+LONG_BITS = 130
+FEW_WRONG = 0.96  # with less right, a rule is more likely to be missing than labels to be wrong
 FAVOURED = 8  # times the share of the other methods
 RIVAL_BITS = 4  # formulas this close to the best are offered too, as runners-up
 SMALL, MEDIUM, LARGE = 12, 24, 42  # windows: small ones dodge noise, large ones hold more terms
@@ -75,14 +76,14 @@ def _programs(sample: Sample) -> Iterator[Program | None]:
 
 
 def _may_be_an_approximation(sample: Sample, formula: Formula) -> bool:
-    """Wrong labels are few and far off, and a curve that stays within a tolerance is long."""
-    missed = ~sample.right(formula)
+    """Wrong labels are far off, and a curve that only passes near the rows is long."""
     errors = abs(sample.values(formula) - sample.goal)
-    narrowly = np.count_nonzero(missed & (errors < 5 * sample.slack + 10 * sample.precision))
-    is_long = (errors > 2.5 * sample.precision).mean() > 0.5 and sample.writer.bits(
-        formula
-    ) > LONG_BITS
-    return bool(is_long or narrowly > 2 or missed.mean() > USUAL_NOISE)
+    is_narrow = ~sample.right(formula) & (errors < 5 * sample.slack + 10 * sample.precision)
+    is_loose = (errors > 2.5 * sample.precision).mean() > 0.5
+    is_long = sample.writer.bits(formula) > LONG_BITS
+    if is_narrow.sum() > 2:
+        return is_long or bool(sample.problem.tolerance)
+    return is_long and bool(is_loose)
 
 
 class _Search:
@@ -119,10 +120,14 @@ class _Search:
         if len(stepwise.rows) < LEAST_ROWS:
             yield from self._beyond(plain)
             return
-        fitted = (stepwise.tariffs(), stepwise.products(), stepwise.sums())
+        laws = (takewhile(self._may_be_a_law, s) for s in (stepwise.products(), stepwise.sums()))
+        fitted = (stepwise.tariffs(), *laws)
         yield from self._side_by_side(
             self._beyond(plain), *(self._fitted(f, limits) for f in fitted)
         )
+
+    def _may_be_a_law(self, _: object) -> bool:
+        return self.sample.is_doubtful or not self._is_close
 
     def _side_by_side(self, *streams: Stream) -> Stream:
         """Each in turn, by least work, but mostly one that has fitted most rows exactly.
@@ -130,8 +135,10 @@ class _Search:
         Each sees only its own work in `sample.work`.
         """
         sample, spent, shares = self.sample, dict.fromkeys(streams, 0), dict.fromkeys(streams, 1)
-        while spent and not self._is_settled:
-            sample.problem.progress.look_on = sample.is_doubtful
+        while spent:
+            sample.problem.progress.look_on = (
+                sample.is_doubtful or sample.explained < FEW_WRONG * sample.size
+            )
             stream = min(spent, key=lambda stream: spent[stream] / shares[stream])
             sample.work, before = spent[stream], sample.exact_fits
             try:
