@@ -44,7 +44,7 @@ def best(problem):
             chosen = program
             if 10 * len(problem.misses(program)) < len(problem.rows):
                 end = problem.budget.work + 0.2 * SECOND
-        if problem.budget.work > end:
+        if problem.budget.work > end and not problem.progress.look_on:
             break
     return chosen
 
