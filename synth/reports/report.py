@@ -11,6 +11,7 @@ from synth.language.notation import BoolNotation
 from synth.language.printer import Printer
 from synth.learning.hypothesis import Hypothesis
 from synth.learning.learned import Learned
+from synth.reports.tables import table_texts
 from synth.wording import cell_text, counted, escaped, lines_text, name_text, shortened
 
 Lines = list[tuple[str, str]]
@@ -49,7 +50,9 @@ def rule_text(target: str, hypothesis: Hypothesis) -> str:
 
 def report_lines(learned: Learned, rows: Sequence[tuple[str, str]] = ()) -> Lines:
     summary = learned.summary
+    tables = () if learned.evidence.shows_no_rule else table_texts(learned.hypothesis)
     return [
+        *(("Table", table) for table in tables),
         ("Fits", _fits(summary)),
         *rows,
         ("Bound", str(learned.certificate)),

@@ -33,6 +33,7 @@ class RankingFeature(Enum):
     ONE_OFF = 30.0, "names a cell that only one row holds"
     COINCIDENCE = 30.0, "has a branch that a visible marker could choose, and does not"
     STRAY_SPACES = 16.0, "is thrown by stray spaces, unlike on the examples"
+    STRAY_CASE = 4.0, "gives one case, and yet is thrown by the input's, unlike on the examples"
     UNEVEN = 12.0, "leaves a piece without the case, trimming or folding that another gets"
 
     # Tables and keys.

@@ -63,6 +63,12 @@ def test_word_lists_and_classes(database):
     check_on(database, WORD_PROGRAMS, WORDS, ["-7", "7", "7.5", "77", "of", " Pty  LTD "])
 
 
+def test_names(database):
+    parts = ("plain_name", "given_name", "middle_names", "surname")
+    words = [*" ,,.-7", "Ada ", "Éa ", "M. ", "van ", "De ", "dr. ", "Jr", " III", "O'Neil "]
+    check_on(database, [f'"<" & {part}(s)' for part in parts], words)
+
+
 def test_keys(database):
     check_on(database, PAIR_PROGRAMS, PAIRS, ['{"id": "a\\tb"}', "x?id=3&y", "id= b=1"])
 

@@ -146,7 +146,7 @@ class _Gathering:
         seen = families_that_matter(
             frozenset().union(*shown),
             has_constant=has_constant,
-            is_default=is_constant and not own,
+            is_default=is_constant and not (own or tracer.lacks_key(path)),
             rich=self.profile.rich,
         )
         if not has_constant and not any(part.is_option for part in parts):

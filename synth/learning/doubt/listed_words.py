@@ -23,6 +23,7 @@ MOST_ROWS = 500
 SHORT_WORD = 4  # letters: a longer one that is rare is taken for data, if such words are common
 OPEN_SHARE = 0.25  # of the rows, with a word that no other row has
 ENOUGH_IN_A_PLACE = 3  # cleared words
+MANY_WORDS = 12  # so many are data, such as cities
 LISTED, OTHER, NUMBER = "listed", "word", "number"
 
 Place = tuple[str, str]
@@ -119,7 +120,8 @@ class WordEvidence:
         for words in self.words.values():
             for word, place in words.items():
                 self.places[word].add(place)
-        self.cleared = self._neutral() if reader.is_classing else self._unlisted()
+        self.neutral = self._neutral() if reader.is_classing else set()
+        self.cleared = self.neutral | self._spread() if reader.is_classing else self._unlisted()
 
     def families(self, own: Sequence[Row], *, is_default: bool) -> dict[Family, frozenset[str]]:
         """For the rows on one path, given its examples."""
@@ -128,7 +130,7 @@ class WordEvidence:
             name = reader.result(own[0])
             alike = (row for row, _ in self.examples if reader.result(row) == name)
             known.update(*map(self.words.__getitem__, alike))
-            shared = set.intersection(*(set(self.words[row]) for row in own)) - self.cleared
+            shared = set.intersection(*(set(self.words[row]) for row in own)) - self.neutral
             found["needed"] = {word for word in shared if self.counts[word] > 1 and not is_default}
         if self.is_open and not is_default:
             found["suspect"] = {word for word, n in self.counts.items() if n > 1} - known
@@ -138,8 +140,13 @@ class WordEvidence:
         """Words that decide no class, and marks that some example has."""
         shown = self._by_word(dict(self.examples).get)
         neutral = {w for w, labels in shown.items() if len(labels) > 1 or not w[0].isalnum()}
+        return neutral - self.reader.keys
+
+    def _spread(self) -> set[str]:
+        """Words that go with several classes, where neutral ones stand, and so do many others."""
         spread = {w for w, names in self._by_word(self.reader.result).items() if len(names) > 1}
-        return (neutral | (spread & self._placed_like(neutral, set()))) - self.reader.keys
+        alike = (spread & self._placed_like(self.neutral, set())) - self.reader.keys
+        return alike if len(alike) >= MANY_WORDS else set()
 
     def _unlisted(self) -> set[str]:
         keys, name = self.reader.keys, self.reader.name

@@ -106,6 +106,7 @@ class Part:
         roles = set(self.operator.roles if self.reads_row and not bound else ())
         roles = set() if self.operator.guard else roles
         self.has_classes = bool(roles & {Role.BANDS, Role.CLASSES})
+        self.is_keyed = Role.KEYED in roles
         is_list = bool(roles & {Role.WORD_LIST, Role.CHARACTER_LIST})
         self.lists_words = is_list or (self.has_classes and self.operator.name == "by_keyword")
 
@@ -161,11 +162,16 @@ class Tracer:
         """What the paths share that differ only in the entries that they take."""
         return tuple((n, k) for n, k in path if k < 0 or n < 0 or not self.parts[n].has_classes)
 
+    def lacks_key(self, path: Path) -> bool:
+        """Whether it is taken for want of a key: that is a marker, if an absent one."""
+        return any(part.is_keyed and is_test for part, is_test in self.visits(path))
+
     def _shape_matters(self, path: Path) -> bool:
-        """Not where only a table reads the row, since its keys or its words are checked."""
-        readers = [part for part, _ in self.visits(path) if part.names_column]
-        cells = {part.children[0] for part, _ in self.visits(path) if part.takes_whole_cell}
-        return not (readers and cells.issuperset(readers))
+        """Not where only a table reads the row, whose words are checked, or only a key does."""
+        visits = self.visits(path)
+        readers = [part for part, _ in visits if part.names_column]
+        whole = (p for p, is_test in visits if p.takes_whole_cell or (p.is_keyed and not is_test))
+        return not (readers and {part.children.get(0) for part in whole}.issuperset(readers))
 
     def text(self, part: Part) -> str:
         return Printer(self.hypothesis.semantics.grammar).text(part.node, part.node.production.rule)

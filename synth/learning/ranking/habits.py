@@ -1,8 +1,9 @@
-"""What a person expects without giving an example: that stray spaces do not matter, and that like
-pieces get like treatment. These are ranking features, and variants of a program that have them.
+"""What a person expects without giving an example: that stray spaces and capitals do not matter,
+and that like pieces get like treatment. Here are their ranking features, and a program's
+variants that meet them.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 
 from synth.language.grammar import Choice
@@ -26,6 +27,20 @@ def _tidied(row: Row) -> Row:
     return tuple([" ".join(cell.split()) for cell in row])
 
 
+def _minds(
+    hypothesis: Hypothesis,
+    tidy: Callable[[Row], Row],
+    examples: Sequence[Row],
+    blank: Sequence[Row],
+) -> bool:
+    """Whether tidying changes a blank row's output, where it changes no example's."""
+
+    def changes(rows: Sequence[Row]) -> bool:
+        return any(hypothesis.predict(row) != hypothesis.predict(tidy(row)) for row in rows)
+
+    return bool(blank) and not changes(examples[:MOST_UNTIDY]) and changes(blank)
+
+
 class Habits:
     def __init__(self, examples: Sequence[Row], blank: Sequence[Row]) -> None:
         self.examples, self.blank = examples, blank
@@ -34,10 +49,9 @@ class Habits:
 
     def charges(self, hypothesis: Hypothesis) -> Charges:
         yield RankingFeature.STRAY_SPACES, self._minds_spaces(hypothesis)
-        semantics, pieces = (
-            hypothesis.semantics,
-            pieces_of(hypothesis.semantics, hypothesis.program),
-        )
+        yield RankingFeature.STRAY_CASE, self._minds_case(hypothesis)
+        semantics = hypothesis.semantics
+        pieces = pieces_of(semantics, hypothesis.program)
         yield RankingFeature.UNEVEN, len(list(self._untreated(semantics, pieces)))
 
     def variants(self, hypothesis: Hypothesis, body: Program, sort: str) -> Iterator[Program]:
@@ -51,6 +65,9 @@ class Habits:
             for choice in semantics.choices(sort, name):
                 yield choice(body)
                 yield _with_columns_in(semantics, body, choice, names)
+        if self._minds_case(hypothesis):  # change the case first
+            every, case = set(hypothesis.columns), semantics.grammar.choice(sort, body.production)
+            yield _with_columns_in(semantics, body.children[0], case, every)
         pieces = pieces_of(semantics, body)
         for piece, treatment in self._untreated(semantics, pieces):
             yield _replaced(body, piece, treatment.with_child(0, piece))
@@ -62,12 +79,16 @@ class Habits:
         yield from _with_kin(semantics, body)
 
     def _minds_spaces(self, hypothesis: Hypothesis) -> bool:
-        """Whether stray spaces change a blank row's output, where they change no example's."""
+        return _minds(hypothesis, _tidied, self._untidy_examples, self._untidy)
 
-        def minds(rows: Sequence[Row]) -> bool:
-            return any(hypothesis.predict(row) != hypothesis.predict(_tidied(row)) for row in rows)
-
-        return minds(self._untidy) and not minds(self._untidy_examples)
+    def _minds_case(self, hypothesis: Hypothesis) -> bool:
+        """Of a program that ends by putting everything in one case."""
+        semantics = hypothesis.semantics
+        last, *others = pieces_of(semantics, hypothesis.program)
+        if others or semantics.operators[last.production].name not in ("upper", "lower"):
+            return False
+        change = semantics.meaning(last.production)
+        return _minds(hypothesis, lambda row: tuple(map(change, row)), self.examples, self.blank)
 
     def _untreated(
         self, semantics: Semantics, pieces: Sequence[Program]

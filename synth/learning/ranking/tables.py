@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from math import sqrt
 
 from synth.language.program import Program
+from synth.language.rule_codes import CATEGORIES
 from synth.language.types import Row, Value
 from synth.learning.hypothesis import Hypothesis
 from synth.operators.roles import Role
@@ -33,8 +34,15 @@ def for_tables(
                 if key in keys and (Role.BANDS in roles or expected.has_again(key)):
                     keys.remove(key)
                     yield RankingFeature.LISTED_KEY, max(bits - KEY_BITS, 0)
+        elif Role.FALLBACK in roles and _is_classing(semantics, node.children[0]):
+            for text, bits in _literals(semantics, node.children[1]):  # as a class in the table
+                yield RankingFeature.LISTED_KEY, max(bits - CATEGORIES.bits(str(text)), 0)
         if Role.WORD_LIST in roles and blank and not _untouched(semantics, node, examples):
             yield RankingFeature.UNLISTED, sqrt(_untouched(semantics, node, blank))
+
+
+def _is_classing(semantics: Semantics, node: Program) -> bool:
+    return not {Role.BANDS, Role.CLASSES}.isdisjoint(semantics.operators[node.production].roles)
 
 
 def _keys(table: Value, roles: Sequence[Role]) -> list[Value]:
@@ -47,7 +55,7 @@ def _literals(semantics: Semantics, table: Program) -> Iterator[tuple[Value, int
     terminals = semantics.grammar.terminals
     for node in table.walk():
         for slot, child in zip(node.production.slots, node.children, strict=True):
-            if slot in terminals:
+            if slot in terminals and not terminals[slot].is_column:
                 yield child, terminals[slot].code.bits(child)
 
 

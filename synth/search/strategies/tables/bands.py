@@ -11,7 +11,7 @@ from synth.operators.numerals.reading import parse_abbreviated
 from synth.search.strategies.dates_and_numbers import number_sources
 from synth.search.strategies.dates_and_numbers.date_sources import date_sources, settled
 from synth.search.strategies.dates_and_numbers.examples import Examples
-from synth.search.strategies.dates_and_numbers.sketches import Evaluated
+from synth.search.strategies.dates_and_numbers.sketches import Evaluated, columns_of
 from synth.search.strategies.tables.proposal import Proposal, listed
 
 MOST_BANDS = 12
@@ -21,6 +21,7 @@ STEPS = (Decimal(1), Decimal("0.5"), Decimal("0.25"))  # within each power of te
 CODES = ("character_code", "parse_letters", "parse_hex", "parse_base")  # their order means nothing
 DATE_FIELDS = ("YYYYMMDD", "M", "D")
 
+_IDENTIFIER = re.compile(r"[A-Za-z]+[-_#]?\d{3,}")
 _NUMERAL = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?(?:[kKM]\b)?")
 
 
@@ -59,6 +60,9 @@ def _numberless(examples: Examples) -> Iterator[str]:
 def _numbers(examples: Examples) -> Iterator[Evaluated]:
     """Those in the cells; the time between dates, and their parts; and what two numbers make."""
     sources = [r for r in number_sources.number_sources(examples) if r[0].sketch[0] not in CODES]
+    names = (c for c in examples.columns if all(map(_IDENTIFIER.fullmatch, c.values)))
+    identifiers = frozenset().union(*(columns_of(cells.sketch) for cells in names))
+    sources = [r for r in sources if identifiers.isdisjoint(columns_of(r[0].sketch))]
     yield from map(examples.fullest, sources)
     dates = date_sources(examples)
     yield from number_sources.elapsed(examples, dates)

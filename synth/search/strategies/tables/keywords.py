@@ -3,9 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, reduce
 from itertools import groupby, pairwise
 from math import prod
+from operator import or_
 
 from synth.operators.classifying import plain
 from synth.operators.declaration import Items
@@ -15,7 +16,9 @@ from synth.search.strategies.dates_and_numbers.sketches import Change, Evaluated
 from synth.search.strategies.tables.proposal import Proposal, listed
 
 MOST_ENTRIES = 40
-FEWEST_STRAYS = 3  # a class with this many examples that share no keyword may be the default
+MOST_DEFAULTS = 12  # classes that are tried as the one for no match
+DEFAULT_COST = 4.5  # in entries, where its name does not say so
+CLASH_COST = 6  # of a keyword that always shares its row with one of another class
 KEY_PARTS: tuple[Change, ...] = (
     (("keep", ("alnum_pattern",)),),
     *((("match", (name,), n),) for name in ("word_pattern", "digits_pattern") for n in (0, -1)),
@@ -43,7 +46,8 @@ def recodings(examples: Examples) -> Iterator[Proposal | None]:
             if 1 < len(set(labels)) <= len(entries) == len(set(keys)) <= most:
                 others = [plain(text) for text in examples.elsewhere(part) if text is not None]
                 recurring = sum(n > 1 or key in others for key, n in Counter(keys).items())
-                if 2 * recurring >= len(entries) and not (change and keys == list(labels)):
+                is_telling = not change or (len(entries) < len(keys) and keys != list(labels))
+                if 2 * recurring >= len(entries) and is_telling:
                     most = len(entries) - 1
                     yield from _with_defaults("recode", part.sketch, _grouped(entries), labels)
             yield None
@@ -59,14 +63,14 @@ def by_keywords(examples: Examples) -> Iterator[Proposal | None]:
         if not any(len(words_of(text)) > 1 for text in texts[: len(labels)]):
             continue
         cover = _Cover(examples, list(map(_phrases, texts)))
-        entries = cover.entries(None)
-        for default in (None, *_defaults(entries, cover)):
-            found = entries if default is None else cover.entries(default)
-            if found and 2 * sum(cover.counts[key] > 1 for key, _ in found) > len(found):
+        defaults = [None, *list(dict.fromkeys(labels))[:MOST_DEFAULTS]]
+        covers = [(found, default) for default in defaults if (found := cover.entries(default))]
+        for found, default in sorted(covers, key=lambda pair: cover.cost(*pair))[:1]:
+            if 2 * sum(cover.counts[key] > 1 for key, _ in found) > len(found):
                 sketch = "by_keyword", ("", name), listed(cover.grouped(found, default))
                 whole = sketch if default is None else ("or_else", sketch, default)
                 yield Proposal(whole, len(labels) - labels.count(default) - len(found))
-            yield None
+        yield None
 
 
 def _with_defaults(
@@ -92,16 +96,6 @@ def _phrases(text: str) -> dict[str, None]:
     return dict.fromkeys([*words, *pairs] if text.strip() else [""])
 
 
-def _defaults(entries: Entries, cover: "_Cover") -> list[str]:
-    """The classes that may be for the rows with no keyword."""
-    names = list(dict.fromkeys(cover.labels))
-    named = [name for name in names if _NO_MATCH.fullmatch(name)]
-    strays = Counter(name for key, name in entries if cover.is_lone(key))
-    rare = {name for key, name in entries if cover.counts[key] == 1}
-    likely = [name for name in names if strays[name] >= FEWEST_STRAYS and name in rare]
-    return named or (likely if entries and len(names) > 2 else names)
-
-
 class _Cover:
     def __init__(self, examples: Examples, phrases: Sequence[dict[str, None]]) -> None:
         """`phrases` are those of each example, and then of each blank row."""
@@ -120,8 +114,15 @@ class _Cover:
         ]
         self._merit = cache(self._find_merit)
 
-    def is_lone(self, key: str) -> bool:
-        return len(self._classes[key]) == 1
+    def cost(self, entries: Entries, default: str | None) -> float:
+        """In entries. A class that needs many, or poor ones, is likelier to be for no match."""
+        cost: float = 0 if default is None else DEFAULT_COST if len(set(self.labels)) > 2 else 1
+        cost = -1 if default is not None and _NO_MATCH.fullmatch(default) else cost
+        for key, name in entries:
+            rivals = reduce(or_, (self.rows[k] for k, other in entries if other != name), 0)
+            clashes = (self.rows[key] & rivals).bit_count() / self.counts[key]
+            cost += 1 + CLASH_COST * clashes + (self.counts[key] == 1) + (" " in key)
+        return cost
 
     def grouped(self, entries: Entries, default: str | None) -> Items:
         """Each class once, unless the order of the keywords matters."""
@@ -140,20 +141,21 @@ class _Cover:
             self.spend(sum(len(row) for row, _ in left))
             classes = _classes(left)
             pure = [p for p, names in classes.items() if {default} != set(names) == {names[0]}]
+            pure = [p for p in pure if " " not in p or set(pure).isdisjoint(p.split())]
             if not pure or len(entries) == MOST_ENTRIES:
                 return []
-            key = max(pure, key=lambda p: len(classes[p]) * self._merit(p, classes[p][0]))
+            key = max(pure, key=lambda p: len(classes[p]) * self._merit(p, classes[p][0], default))
             entries.append((key, classes[key][0]))
             left = [(row, label) for row, label in left if key not in row]
         return entries
 
-    def _find_merit(self, phrase: str, name: str) -> float:
+    def _find_merit(self, phrase: str, name: str, default: str | None) -> float:
         """A keyword is a word that recurs, but not everywhere, and seldom meets another class's."""
         rows, count = self.rows[phrase], self.counts[phrase]
         self.spend(4 + sum(len(words) for words, _ in self._candidates) / 4)
         clashes = 0
         for words, label in self._candidates:
-            if label != name:  # one of these is that example's keyword
+            if label not in (name, default):  # one of these is that example's keyword
                 clashes |= min((rows & self.rows[w] for w in words), key=int.bit_count, default=0)
         factors = (
             (1 - clashes.bit_count() / (count + 1)) ** 6,

@@ -162,6 +162,8 @@ class Deduction:
             graph.schedule(positions.count_in_text, node, COUNT_DELAY)
         if self.repetition and (is_useful or counts):
             graph.schedule(self.repetition.split, node, SPLIT_DELAY)
+            for cased in rewrites.in_the_outputs_case(graph, node):  # for `unique` and `sort`
+                graph.schedule(self.repetition.split, cased, 2 * SPLIT_DELAY)
 
 
 def _take_apart(graph: Graph, node: Derived) -> None:

@@ -43,6 +43,15 @@ def change_case(graph: Graph, node: Derived) -> None:
             graph.derive(values, node, choice)
 
 
+def in_the_outputs_case(graph: Graph, node: Derived) -> Iterator[Derived]:
+    """An input in the case that every output has, if it has another."""
+    for choice in filter(None, map(graph.offered.get, CASES[:3])):
+        change, goals = graph.problem.semantics.meaning(choice.production), graph.problem.goal
+        is_theirs = tuple(map(change, goals)) == goals != tuple(map(str.swapcase, goals))
+        if is_theirs and (cased := graph.derive(apply(graph, node, choice), node, choice)):
+            yield cased
+
+
 def _could_be_copied(graph: Graph, node: Derived, changed: Sequence[str]) -> bool:
     """Whether a lone example's input already starts a word with each word whose case changes.
 
