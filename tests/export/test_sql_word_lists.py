@@ -69,6 +69,11 @@ def test_names(database):
     check_on(database, [f'"<" & {part}(s)' for part in parts], words)
 
 
+def test_urls(database):
+    pieces = [*" ./?#@", "https://", "www.", "WWW2.", "é.Org", "a.io", "oak.uk", ":80", "/b"]
+    check_on(database, [f'"<" & url_{part}(s)' for part in ("host", "site", "path")], pieces)
+
+
 def test_keys(database):
     check_on(database, PAIR_PROGRAMS, PAIRS, ['{"id": "a\\tb"}', "x?id=3&y", "id= b=1"])
 

@@ -180,7 +180,8 @@ class AnytimeSelector:
         """At least half the work that the best took to find: hard tasks earn a longer look."""
         rows, fit = len(self.labels), best.fit
         if not fit.misses:
-            is_listing = label_costs.is_listing(self.labels, fit.bits - fit.naming_bits)
+            bits = fit.bits - fit.naming_bits + min(int(fit.penalty), 0)
+            is_listing = label_costs.is_listing(self.labels, bits)
             patience = AFTER_A_LISTING if is_listing or self._shows_no_rule(best) else AFTER_A_FIT
             if self.ranking.coincidences(best.hypothesis):
                 patience = AFTER_A_COINCIDENCE

@@ -1,12 +1,14 @@
-"""Values by their keys."""
+"""Values by their keys, and the parts of a URL."""
 
 from synth.export.sql.dialects.base import Sql, cases, when
+from synth.export.sql.forms.case import lower
 from synth.export.sql.forms.characters import character_of, from_hex
 from synth.export.sql.forms.declaration import form
 from synth.export.sql.forms.patterns import cut_at_regex
 from synth.export.sql.forms.repetition import with_matches_changed
 from synth.export.sql.operands import Fixed, Text
 from synth.operators.text.keys import ESCAPE, QUOTED, json_pair, keyed_rest, url_pair, value_end
+from synth.operators.text.urls import URL, WWW
 
 CONTROLS = "\b\f\n\r\t"
 
@@ -51,3 +53,19 @@ def value_of(sql: Sql, text: Text, key: Fixed[str], separator: Fixed[str]) -> Te
     quoted = sql.let(sql.group(sql.let(sql.strip(rest)), f"^({QUOTED})"), "quoted")
     fields = sql.let(sql.fields(rest, value_end(separator)), "fields")
     return f"coalesce({_unescaped(sql, quoted)}, {sql.strip(f'{fields}[1]')})"
+
+
+@form()
+def url_host(sql: Sql, text: Text) -> Text:
+    return sql.groups(text, URL, 2)[0]
+
+
+@form()
+def url_site(sql: Sql, text: Text) -> Text:
+    return sql.substitute(lower(sql, sql.let(url_host(sql, text))), f"{WWW}(.*)", r"\1")
+
+
+@form()
+def url_path(sql: Sql, text: Text) -> Text:
+    host, path = sql.groups(text, URL, 2)
+    return when(f"{host} IS NOT NULL", f"coalesce({path}, '')")
