@@ -1,11 +1,10 @@
 """The ways that lookup tables may be given."""
 
-import os
-import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from synth.api.choices import file_and_sheet
 from synth.api.table import Table, is_file
 from synth.datasets.lookup_tables import lookup_table, plain_name
 from synth.datasets.python_values import is_frame, python_cells
@@ -29,13 +28,6 @@ def lookup_tables(given: Any, beside: Table | None = None) -> dict[str, LookupTa
         names = list(map(_name, sources))
     names = list(unique_names([plain_name(name) for name in names]))
     return {n: _read(n, source, beside) for n, source in zip(names, sources, strict=True)}
-
-
-def file_and_sheet(source: str | os.PathLike[str]) -> tuple[str, str | None]:
-    """`BOOK.xlsx:Sheet`. No sheet has a colon in its name."""
-    path = os.fspath(source)
-    match = re.fullmatch(r"(.*\.xls[xm]):([^:]+)", path, re.IGNORECASE)
-    return (match[1], match[2]) if match and not Path(path).exists() else (path, None)
 
 
 def _name(source: Any) -> str:

@@ -1,10 +1,10 @@
 """Shortening a program: each subtree gives way to a shorter one that keeps the results."""
 
 from collections.abc import Iterator
-from functools import partial
 from itertools import islice, takewhile
 
 from synth.language.program import Program
+from synth.search.bank import Vector
 from synth.search.local.evaluation import Evaluation, Site
 from synth.search.probes import bank_on, spread
 from synth.search.problem import Problem
@@ -34,39 +34,45 @@ class Shrinker:
 
     def __init__(self, problem: Problem) -> None:
         self.problem, self.grammar = problem, problem.grammar
-        rows = [*problem.rows, *problem.unlabelled]
-        self.probes = spread(range(len(problem.rows)), PROBES)
-        self.rows = list(dict.fromkeys([*self.probes, *range(len(rows))]))
-        self.bank = bank_on(problem, self.probes)
-        self.evaluation = Evaluation(problem.semantics, rows, problem.budget)
+        self.rows = [*problem.rows, *problem.unlabelled]
+        self.bank = bank_on(problem, spread(range(len(problem.rows)), PROBES))
+        self.evaluation = Evaluation(problem.semantics, self.bank.rows, problem.budget)
         self._cheapest: dict[str, list[Program]] = {}
 
     def shrink(self, program: Program) -> Program:
         """The largest parts are tried first."""
         problem, end = self.problem, self.problem.budget.work + MOST_WORK
+        results = problem.values(program, self.rows)
         shorter: Program | None = program
         while shorter:
             program = shorter
             sites = Site(program, problem.sort).walk(problem.semantics)
             in_time = takewhile(lambda _: problem.budget.work < end, sites)
-            shorter = next(filter(None, map(partial(self._shorter, program), in_time)), None)
+            forms = (form for site in in_time for form in self._shorter(program, site))
+            shorter = next((form for form in forms if self._gives(form, results)), None)
         return program
 
-    def _shorter(self, program: Program, site: Site) -> Program | None:
+    def _gives(self, program: Program, results: Vector) -> bool:
+        run = self.problem.semantics.compile(program)
+        pairs = enumerate(zip(self.rows, results, strict=True))
+        agreed = next((i for i, (row, result) in pairs if run(row) != result), len(results))
+        self.problem.budget.spend(program.size * (5 + 0.6 * agreed))
+        return agreed == len(results)
+
+    def _shorter(self, program: Program, site: Site) -> Iterator[Program]:
+        """The program with a shorter node at the site, and the same results on the probes."""
         if site.is_inside or type(site.node) is not Program or site.node.size == 1:
-            return None
+            return
         of, context = self.evaluation.of, self.evaluation.context(site)
-        bits = {node: self.grammar.bits(node, site.slot) for node in self._substitutes(site)}
-        limit, wanted = self.grammar.bits(site.node, site.slot), of(program)
-        live = [
-            (node, of(node)) for node in sorted(bits, key=bits.__getitem__) if bits[node] < limit
-        ]
+        bits = {n: self.grammar.bits(n, site.slot) for n in (site.node, *self._substitutes(site))}
+        live = [(n, of(n)) for n in sorted(bits, key=bits.__getitem__) if bits[n] < bits[site.node]]
         self.problem.budget.spend(4 * len(bits))
-        for row in self.rows:
-            results = context(row, [values[row] for _, values in live])
-            if not (live := [p for p, r in zip(live, results, strict=True) if r == wanted[row]]):
-                return None
-        return site.replaced(live[0][0])
+        for row in range(len(self.bank.rows)):
+            wanted, results = of(program)[row], context(row, [values[row] for _, values in live])
+            live = [pair for pair, result in zip(live, results, strict=True) if result == wanted]
+            if not live:
+                return
+        yield from (site.replaced(node) for node, _ in live)
 
     def _substitutes(self, site: Site) -> Iterator[Program]:
         """The cheapest entries, the one with the same values, and the node's near descendants."""
@@ -77,7 +83,9 @@ class Shrinker:
             self._cheapest[sort] = [entry.program for entry in entries]
         yield from self._cheapest[sort]
         values = self.evaluation.of(site.node)
-        if equal := self.bank.find(sort, tuple([values[row] for row in self.probes])):
+        if equal := self.bank.find(
+            sort, tuple([values[row] for row in range(len(self.bank.rows))])
+        ):
             yield equal.program
         for child in site.children(semantics):
             for part in (child, *child.children(semantics)):
