@@ -80,6 +80,8 @@ def fill_and_review(
             [v.output if v else given.get(line) for line, v in zip(lines, column, strict=True)]
             for given, column in zip(typed, columns, strict=True)
         ]
+        if not (status or marks):
+            return values, ()
         worst = (row_verdict(targets, row) for row in zip(*columns, strict=True))
         return values, [(v.reason, v.status) if v else ("", "") for v in worst]
 

@@ -26,6 +26,10 @@ class Columnar(Sequence[Row]):
         columns = [list(compress(column, flags)) for column in self.columns]
         return Columnar(columns, len(columns[0]) if columns else sum(map(bool, flags)))
 
+    def at(self, places: Sequence[int]) -> "Columnar":
+        """The rows with these indices."""
+        return Columnar([list(map(c.__getitem__, places)) for c in self.columns], len(places))
+
     def picked(self, positions: Sequence[int | None]) -> "Columnar":
         """These columns, with an empty one for each None."""
         empty = [""] * self._length

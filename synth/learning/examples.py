@@ -1,13 +1,12 @@
 """A table as the learner sees it: one pass keeps a shuffled sample, and the rest is streamed."""
 
-import heapq
 import random
 import re
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import compress, groupby, repeat, starmap
-from operator import is_, not_
+from itertools import compress, count, groupby, repeat, starmap
+from operator import gt, is_, itemgetter, not_
 from typing import NamedTuple
 
 from synth.errors import InputError
@@ -110,13 +109,13 @@ def survey(dataset: Dataset, seed: int) -> Survey:
         places, examples = range(len(batch.lines)), batch.labelled()
         keys = list(starmap(draw, repeat((), len(places))))
         are_blank = list(map(is_, batch.labels, repeat(None)))
-        blank.offer(batch, keys, list(compress(places, are_blank)))
-        labelled.offer(batch, keys, list(compress(places, map(not_, are_blank))))
+        blank.offer(batch, keys, are_blank)
+        labelled.offer(batch, keys, list(map(not_, are_blank)))
         for is_blank, _ in groupby(are_blank):
             runs, was_blank = runs + (is_blank is not was_blank), is_blank
         checksum.add(examples)
         gappy.update(n for n, cells in enumerate(examples.rows.columns) if not all(cells))
-        footer.extend(map(batch.record, places[-FOOTER_ROWS:]))
+        footer.extend(batch.records_at(places[-FOOTER_ROWS:]))
     return Survey(
         labelled=labelled.offered,
         blank=blank.offered,
@@ -130,22 +129,28 @@ def survey(dataset: Dataset, seed: int) -> Survey:
 
 
 class _Reservoir:
-    """The records with the largest keys."""
+    """The records with the largest keys. It gathers half as many again before it drops any."""
 
     def __init__(self, room: int) -> None:
-        self._room, self.offered = room, 0
-        self._heap: list[tuple[float, Record]] = []
+        self._room, self.offered, self._least = room, 0, -1.0
+        self._keyed: list[tuple[float, Record]] = []
 
-    def offer(self, batch: RecordBatch, keys: Sequence[float], places: Sequence[int]) -> None:
-        heap = self._heap
-        least = heap[0][0] if len(heap) == self._room else -1
-        for n in [n for n in places if keys[n] > least]:
-            push = heapq.heappush if len(heap) < self._room else heapq.heappushpop
-            push(heap, (keys[n], batch.record(n)))
-        self.offered += len(places)
+    def offer(self, batch: RecordBatch, keys: Sequence[float], flags: Sequence[bool]) -> None:
+        self.offered += sum(flags)
+        is_large = map(gt, compress(keys, flags), repeat(self._least))
+        places = list(compress(compress(count(), flags), is_large))
+        self._keyed += zip(map(keys.__getitem__, places), batch.records_at(places), strict=True)
+        if len(self._keyed) > 1.5 * self._room:
+            self._trim()
+            self._least = self._keyed[-1][0]
 
     def kept(self) -> list[Record]:
-        return [record for _, record in sorted(self._heap, reverse=True)]
+        self._trim()
+        return [record for _, record in self._keyed]
+
+    def _trim(self) -> None:
+        self._keyed.sort(key=itemgetter(0), reverse=True)
+        del self._keyed[self._room :]
 
 
 def surveyed_batches(dataset: Dataset, table: Survey) -> Iterator[RecordBatch]:

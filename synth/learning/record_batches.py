@@ -25,8 +25,9 @@ class RecordBatch(NamedTuple):
         lines, rows, labels = zip(*records, strict=True)
         return cls(lines, Columnar.of(rows), labels)
 
-    def record(self, n: int) -> Record:
-        return self.lines[n], self.rows[n], self.labels[n]
+    def records_at(self, places: Sequence[int]) -> Iterator[Record]:
+        lines, labels = map(self.lines.__getitem__, places), map(self.labels.__getitem__, places)
+        return zip(lines, self.rows.at(places), labels, strict=True)
 
     def first(self, count: int) -> "RecordBatch":
         return RecordBatch(self.lines[:count], self.rows[:count], self.labels[:count])

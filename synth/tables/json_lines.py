@@ -3,7 +3,7 @@
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, compress, count, islice, repeat
@@ -18,7 +18,7 @@ from synth.tables.batch import Batch
 from synth.tables.filling import Filler
 from synth.tables.layout import unique_names
 from synth.tables.limits import MAX_CELL_LENGTH, MAX_NESTING, check_column_count
-from synth.tables.source import BLOCK, Source
+from synth.tables.source import BLOCK, Block, Source
 from synth.tables.table import Table
 
 
@@ -42,14 +42,16 @@ _DECODER = json.JSONDecoder(parse_float=_Spelled, parse_int=_integer)
 _AS_TEXT = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
 _string = json.encoder.encode_basestring
 _encode = json.JSONEncoder(ensure_ascii=False).encode
+_FEW_KEYS = 20
 _PUNCTUATION = re.compile(r"\s*[{,]\s*")
 
 
 @dataclass(kw_only=True)
 class _Lines(Batch):
     first_line: int
-    texts: list[str]  # of every line, blank ones too
-    objects: list[dict[str, Any]]  # likewise
+    text: str
+    objects: list[dict[str, Any]]  # of every line; a blank one's is empty
+    is_flat: bool  # each line is an object without lists or objects in it
 
 
 class JsonLinesTable(Table):
@@ -61,35 +63,53 @@ class JsonLinesTable(Table):
         self._source = source
         self.name = source.name
         self._examples: dict[str, object] = {}  # for each key, its first value that is not blank
-        for first_line, texts, objects in self._blocks():
-            for key in dict.fromkeys(chain.from_iterable(objects)):
-                if self._examples.setdefault(key, None) is None:
-                    filled = (n for n, o in enumerate(objects) if o.get(key) not in (None, ""))
-                    for n in islice(filled, 1):
-                        self._examples[key] = self._object(first_line + n, texts[n])[key]
-                check_column_count(self.name, len(self._examples))
+        for block in self._blocks():
+            if self._may_add_to_keys(block.text):
+                self._add_keys(block)
         if not self._examples:
             raise InputError(f"{self.name} is empty")
         self.columns = unique_names(self._examples)
 
+    def _may_add_to_keys(self, text: str) -> bool:
+        """False where counting shows that a block has only known keys, which spares parsing it."""
+        if not 0 < len(self._examples) <= _FEW_KEYS or None in self._examples.values():
+            return True
+        known = sum(text.count(f"{_string(key)}:") for key in self._examples)
+        return known != text.count('":') or any(odd in text for odd in ('\\"', " :", "\t", "\r:"))
+
+    def _add_keys(self, block: Block) -> None:
+        objects = _flat_objects(block) or self._objects(block)
+        for key in dict.fromkeys(chain.from_iterable(objects)):
+            if self._examples.setdefault(key, None) is None:
+                filled = (n for n, o in enumerate(objects) if o.get(key) not in (None, ""))
+                for n in islice(filled, 1):
+                    self._examples[key] = self._object(block.line + n, _lines(block.text)[n])[key]
+            check_column_count(self.name, len(self._examples))
+
     def _read(self) -> Iterator[_Lines]:
-        for first_line, texts, objects in self._blocks():
-            lines = list(compress(count(first_line), objects))
+        for block in self._blocks():
+            first_line, text, flat = block.line, block.text, _flat_objects(block)
+            objects = flat or self._objects(block)
             rows = list(filter(None, objects))
-            columns = [_column(rows, key) for key in self._examples]
-            cells = Columnar(columns, len(rows))
             yield _Lines(
-                lines=lines, cells=cells, first_line=first_line, texts=texts, objects=objects
+                lines=list(compress(count(first_line), objects)),
+                cells=Columnar([_column(rows, key) for key in self._examples], len(rows)),
+                is_ascii=text.isascii() and "\\u" not in text,
+                first_line=first_line,
+                text=text,
+                objects=objects,
+                is_flat=bool(flat),
             )
 
-    def _blocks(self) -> Iterator[tuple[int, list[str], list[dict[str, Any]]]]:
+    def _blocks(self) -> Iterator[Block]:
         with self._source.read_text() as file:
             line = 1
-            while block := self._source.next_lines(file, BLOCK):
-                texts = io.StringIO(block, newline="").readlines()
-                objects = _flat_objects(block, texts) or list(map(self._object, count(line), texts))
-                yield line, texts, objects
-                line += len(texts)
+            while text := self._source.next_lines(file, BLOCK):
+                yield (block := Block.of(line, text))
+                line += block.breaks
+
+    def _objects(self, block: Block) -> list[dict[str, Any]]:
+        return list(map(self._object, count(block.line), _lines(block.text)))
 
     def _object(self, line: int, text: str) -> dict[str, Any]:
         try:
@@ -136,21 +156,41 @@ class JsonLinesTable(Table):
             for batch, edits in filler.edited(self._tidied(self._read())):
                 for position, cells in edits.items():
                     is_new = position >= len(self.columns)
-                    olds = repeat("") if is_new else batch.cells.columns[position]
-                    self._set(batch, keys[position], zip(batch.lines, cells, olds, strict=False))
-                file.write("".join(batch.texts))
+                    olds = [""] * len(cells) if is_new else batch.cells.columns[position]
+                    key = keys[position]
+                    if not (all(cells) and not any(olds) and self._set_all(batch, key, cells)):
+                        self._set(batch, key, zip(batch.lines, cells, olds, strict=True))
+                file.write(batch.text)
+
+    def _set_all(self, batch: _Lines, key: str, cells: list[str]) -> bool:
+        """Fill a key on every line at once, if all the lines lack it or leave it blank alike."""
+        text, name, length = batch.text, _string(key), len(batch.objects)
+        if not (batch.is_flat and len(cells) == length):
+            return False
+        holders = sum(map(dict.__contains__, batch.objects, repeat(key)))
+        if holders == length == text.count(name) and (blank := _blank(name).search(text)):
+            mark, before, after = blank[0], blank[0].removesuffix(blank[1]), ""
+        elif not holders:
+            space = " " * ('": ' in text)
+            mark, before, after = "}", f",{space}{name}:{space}", "}"
+        else:
+            return False
+        *parts, last = text.split(mark)
+        if len(parts) != length:
+            return False
+        pieces = zip(parts, repeat(before), map(self._writer(key), cells), repeat(after))
+        batch.text = "".join(chain.from_iterable(pieces)) + last
+        return True
 
     def _set(self, batch: _Lines, key: str, cells: Iterable[tuple[int, str | None, str]]) -> None:
         """Give one key its new cell on each line where that is not the old one."""
-        texts, name = batch.texts, _encode(key)
-        as_text = isinstance(self._examples.get(key), str | None)
-        find_blank = re.compile(rf'{re.escape(name)}\s*:\s*(null|"")').search
+        texts, name, write = _lines(batch.text), _string(key), self._writer(key)
+        find_blank = _blank(name).search
         for line, cell, old in cells:
             if cell is None or cell == old:
                 continue
             n = line - batch.first_line
-            text = texts[n]
-            value = cell if not as_text and _is_json(cell) else _string(cell) if cell else "null"
+            text, value = texts[n], write(cell) if cell else "null"
             if key not in batch.objects[n]:
                 end, space = text.rindex("}"), " " * ('": ' in text)
                 texts[n] = f"{text[:end]},{space}{name}:{space}{value}{text[end:]}"
@@ -158,21 +198,40 @@ class JsonLinesTable(Table):
                 texts[n] = text[: blank.start(1)] + value + text[blank.end() :]
             else:
                 texts[n] = _replaced(text, key, value)
+        batch.text = "".join(texts)
+
+    def _writer(self, key: str) -> Callable[[str], str]:
+        if isinstance(self._examples.get(key), str | None):
+            return _string
+        return lambda cell: cell if _is_json(cell) else _string(cell)
 
 
-def _flat_objects(block: str, texts: list[str]) -> list[dict[str, Any]] | None:
+def _lines(text: str) -> list[str]:
+    return io.StringIO(text, newline="").readlines()
+
+
+def _blank(name: str) -> re.Pattern[str]:
+    return re.compile(rf'{re.escape(name)}\s*:\s*(null|"")')
+
+
+def _flat_objects(block: Block) -> list[dict[str, Any]] | None:
     """A block's objects in one call, with numbers as text, if each line is one without nesting."""
-    ends = block.count("}\n") + block.count("}\r\n") * ("\r" in block) + block.endswith("}")
-    if len(block) > MAX_CELL_LENGTH or not ends == block.count("{") == len(texts):
+    _, text, breaks, end = block
+    if not end or len(text) > MAX_CELL_LENGTH:
+        return None
+    lines = breaks + (not text.endswith(end))
+    if not lines == text.count("{") == text.count("}" + end) + text.endswith("}"):
         return None
     try:
-        objects: list[dict[str, Any]] = _AS_TEXT.decode(f"[{','.join(texts)}]")
+        objects: list[dict[str, Any]] = _AS_TEXT.decode(
+            "[" + text.removesuffix(end).replace("\n", ",") + "]"
+        )
     except (ValueError, RecursionError):
         return None
-    if len(objects) != len(texts) or set(map(type, objects)) != {dict}:
+    if len(objects) != lines or set(map(type, objects)) != {dict}:
         return None
     values = chain.from_iterable(map(dict.values, objects))
-    return None if "[" in block and list in map(type, values) else objects
+    return None if "[" in text and list in map(type, values) else objects
 
 
 def _column(objects: list[dict[str, Any]], key: str) -> list[str]:

@@ -8,7 +8,7 @@ import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import BinaryIO, NamedTuple, TextIO
 
 from synth.atomic import atomic_write
 from synth.errors import InputError
@@ -16,6 +16,23 @@ from synth.errors import InputError
 _BOM = "\ufeff"
 _HEAD_BYTES = 4096
 BLOCK = 1 << 16  # characters read at a time
+
+
+class Block(NamedTuple):
+    """Some whole lines of a text file."""
+
+    line: int  # its first
+    text: str
+    breaks: int
+    end: str  # of its lines, if all have \n or all \r\n
+
+    @classmethod
+    def of(cls, line: int, text: str) -> "Block":
+        feeds = text.count("\n")
+        if "\r" not in text:
+            return cls(line, text, feeds, "\n")
+        returns, both = text.count("\r"), text.count("\r\n")
+        return cls(line, text, feeds + returns - both, "\r\n" * (feeds == returns == both))
 
 
 class Source:

@@ -241,7 +241,9 @@ def test_a_row_of_totals_is_never_the_question(cli, tmp_path, last, fills):
     found = json.loads(cli("learn", path, "--json", *["--fill", path] * fills).out)
     assert sum(found["statuses"].values()) == 1
     assert (found["label_next"] or {}).get("line") != 5
-    assert "line 5" not in cli("learn", path, "--ask", stdin="\n\n").err
+    warning, *asked = cli("learn", path, "--ask", stdin="\n\n").err.splitlines()
+    assert "line 5 looks like a row of totals" in warning
+    assert "line 5" not in "".join(asked)
 
 
 def test_the_api_warns_as_the_command_does(cli, tmp_path):

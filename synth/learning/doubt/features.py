@@ -16,7 +16,7 @@ LONGEST_CELL = 1000  # characters looked at
 WORD, DIGITS, EDGE = "a", "9", "edge"  # the kinds of token; a mark's kind is itself
 
 _TOKEN = re.compile(r"[AaÉé]+|[09]+|\S")
-_INNER_ZERO = re.compile(r"0(?:(?<=[09]0)|(?![09]))")
+INNER_ZERO = re.compile(r"0(?:(?<=[09]0)|(?![09]))")
 _ODD_SPACES = {
     "a leading space": re.compile(r"^\s"),
     "a trailing space": re.compile(r"\S\s+\Z"),
@@ -82,7 +82,7 @@ _CLASSES = _Classes()
 def mask(cell: str) -> str:
     """Each character's class, as in `Aaé 09-9990`. Many cells share one, so it keys the caches."""
     classes = cell[:LONGEST_CELL].translate(_CLASSES)
-    return _INNER_ZERO.sub("9", classes) if "0" in classes else classes
+    return INNER_ZERO.sub("9", classes) if "0" in classes else classes
 
 
 @lru_cache(maxsize=1 << 12)

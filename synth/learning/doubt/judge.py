@@ -3,8 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import cache, lru_cache, partial
-from typing import NamedTuple
+from itertools import compress, count, filterfalse, repeat
+from operator import is_, ne, not_
+from typing import Any, NamedTuple
 
+from synth.language.columnar import Columnar, column_of
 from synth.language.types import Row
 from synth.learning.doubt import reasons
 from synth.learning.doubt.blemishes import BLEMISHES, is_harmless
@@ -15,6 +18,7 @@ from synth.learning.doubt.fates import fates
 from synth.learning.doubt.features import Aspect, Feature, Token, layout, mask, spelling
 from synth.learning.doubt.listed_words import unseen_words, word_readers
 from synth.learning.doubt.paths import Path, Tracer
+from synth.learning.doubt.screening import short_masks, usual_fates
 from synth.learning.doubt.support import Weakness
 from synth.learning.doubt.verdicts import (
     Disputed,
@@ -32,6 +36,7 @@ from synth.wording import cell_text, name_text
 
 REMEMBERED_MASKS = 1 << 14
 ODD_RIVAL_BITS = 1  # a rival whose output is unlike the labels casts doubt only if this close
+_SURE = Verdict(None, Status.SURE)[1:]
 _RANK = {aspect: rank for rank, aspect in enumerate(Aspect)}
 
 
@@ -57,7 +62,10 @@ class Judge:
     def verdicts(self, rows: Sequence[Row]) -> list[Verdict]:
         outputs = self.hypothesis.predict_all(rows)
         disputes = [rival.hypothesis.predict_all(rows) for rival in self._rivals]
-        return list(map(self._verdict, rows, outputs, *disputes))
+        verdicts = list(map(Verdict._make, zip(outputs, *map(repeat, _SURE), strict=False)))
+        for n in self._to_examine(Columnar.of(rows), outputs, disputes):
+            verdicts[n] = self._verdict(rows[n], outputs[n], *[others[n] for others in disputes])
+        return verdicts
 
     def outputs(self, row: Row) -> tuple[str, ...]:
         """The program's, unless it fails, and then any others that its rivals give."""
@@ -66,6 +74,60 @@ class Judge:
 
     def cells_read(self, row: Row) -> Row:
         return tuple([row[column] for column in self._read])
+
+    def columns_read(self, rows: Sequence[Row]) -> Columnar:
+        return Columnar([column_of(rows, column) for column in self._read], len(rows))
+
+    def _to_examine(
+        self, rows: Columnar, outputs: Sequence[Any], disputes: Sequence[Sequence[str | None]]
+    ) -> list[int]:
+        """The rows that are not plainly sure. Whatever `_verdict` tests must be tested here too."""
+        examined = set(compress(count(), map(is_, outputs, repeat(None))))
+        for others in disputes:
+            differing = compress(count(), map(ne, others, outputs))
+            examined.update(n for n in differing if others[n] is not None)
+        by_path: dict[Path, list[int]] = {
+            (): [*filterfalse(examined.__contains__, range(len(rows)))]
+        }
+        if self._tracer.has_decisions:
+            places = by_path.pop(())
+            for n, row in zip(places, rows.at(places), strict=True):
+                by_path.setdefault(self._tracer.path(row, outputs[n]), []).append(n)
+        for path, places in by_path.items():
+            some = rows if len(places) == len(rows) else rows.at(places)
+            for passed in self._screens(path, some, [outputs[n] for n in places]) if places else ():
+                examined.update(compress(places, map(not_, passed)))
+        return sorted(examined)
+
+    def _screens(self, path: Path, rows: Columnar, outputs: list[str]) -> Iterator[Iterable[bool]]:
+        """For each test, which rows of one path plainly pass it."""
+        branch = self._branch(path)
+        if branch is None or branch.weakness or self._word_readers(path):
+            yield repeat(False, len(rows))
+            return
+        coverage = branch.coverage
+        for column in self._read if self._tracer.shape_matters(path) else ():
+            cells = rows.columns[column]
+            yield self._familiar(path, column, cells)
+            if odd := self.evidence.odd_fates:
+                yield usual_fates(cells, outputs, odd)
+        masks = short_masks(outputs)
+        yield map(
+            {m: not self._reading(path, OUTPUT, m).gaps for m in set(masks)}.__getitem__, masks
+        )
+        for column in self._unread(path):
+            yield (coverage.shows(column, unread_value(cell)) for cell in rows.columns[column])
+        if coverage.ranges:
+            yield (not any(self._beyond(path, coverage, row)) for row in rows)
+
+    def _familiar(self, path: Path, column: int, cells: Sequence[str]) -> Iterable[bool]:
+        """Whether each cell has only features that were seen, and no spelling that matters."""
+        if self._required(path, column):
+            return repeat(False, len(cells))
+        masks = short_masks(cells)
+        return map(
+            {m: not any(self._reading(path, column, m)) for m in set(masks)}.__getitem__, masks
+        )
 
     def _verdict(self, row: Row, output: str | None, *others: str | None) -> Verdict:
         if output is None:

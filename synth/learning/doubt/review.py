@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
+from itertools import compress, islice
+from operator import attrgetter, not_
 from typing import NamedTuple
 
+from synth.language.columnar import Columnar
 from synth.language.types import Row
 from synth.learning.doubt.judge import Judge
 from synth.learning.doubt.questions import Judged, most_telling
@@ -15,12 +17,19 @@ from synth.learning.examples import Record
 from synth.learning.memo import remembering
 from synth.search.shapes import outline, shape
 
-BATCH_ROWS = 256
+BATCH_ROWS = 2048
 MOST_KINDS = 2000  # rows of any further kind are only counted by status
 KEPT_OF_A_KIND = 500  # doubtful rows that may become the question
 MOST_KEPT = 10_000
 
 _shape = lru_cache(maxsize=1 << 12)(shape)
+
+
+def _shapes(cells: Columnar) -> Iterable[str]:
+    """Of each row, in one translation where no cell has a line break."""
+    texts = list(map("\0".join, cells))
+    outlines = outline("\n".join(texts)).split("\n")
+    return map(_shape, outlines if len(outlines) == len(texts) else map(outline, texts))
 
 
 class Kind(NamedTuple):
@@ -61,16 +70,22 @@ class Reviewer:
 
     def judge(self, lines: Sequence[int], rows: Sequence[Row]) -> list[Verdict]:
         found, counts = self._verdicts(rows), self._counts
-        for line, row, (kind, verdict) in zip(lines, rows, found, strict=True):
-            self._statuses[verdict.status] += 1
+        kinds, verdicts = [kind for kind, _ in found], [verdict for _, verdict in found]
+        for status, number in Counter(map(attrgetter("status"), verdicts)).items():
+            self._statuses[status] += number
+        # Rows of a known kind that can be no question are only counted.
+        is_plain = [not verdict.gaps and kind in counts for kind, verdict in found]
+        for n in compress(range(len(found)), map(not_, is_plain)):
+            kind, judged = kinds[n], Judged(lines[n], rows[n], verdicts[n])
             if kind not in counts:
                 if len(counts) == MOST_KINDS:
                     continue
-                self._firsts[kind] = Judged(line, row, verdict)
+                self._firsts[kind] = judged
             counts[kind] += 1
-            if verdict.gaps:
-                self._keep(kind, Judged(line, row, verdict))
-        return [verdict for _, verdict in found]
+            if judged.verdict.gaps:
+                self._keep(kind, judged)
+        counts.update(compress(kinds, is_plain))
+        return verdicts
 
     def first_alike(self, row: Row, verdict: Verdict) -> int | None:
         """The line of the first row of this one's kind."""
@@ -100,7 +115,11 @@ class Reviewer:
 
     def _kinds_and_verdicts(self, rows: Sequence[Row]) -> list[tuple[Hashable, Verdict]]:
         verdicts = self._judge.verdicts(rows)
-        return list(zip(map(self._kind, rows, verdicts), verdicts, strict=True))
+        shapes = _shapes(self._judge.columns_read(rows))
+        return [
+            (own if verdict.status is Status.SURE else self._kind((), verdict), verdict)
+            for own, verdict in zip(shapes, verdicts, strict=True)
+        ]
 
     def _kind(self, row: Row, verdict: Verdict) -> Hashable:
         if verdict.status is Status.SURE:

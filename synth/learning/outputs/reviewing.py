@@ -67,6 +67,8 @@ class TableReviewer:
         self, output: int, lines: Sequence[int], rows: Sequence[Row], wanted: Sequence[bool]
     ) -> Sequence[Verdict | None]:
         typed, repeats = self._answers[output]
+        if all(wanted) and not repeats and self._not_data.isdisjoint(lines):
+            return self.reviewers[output].judge(lines, rows)
         placed = list(zip(lines, rows, wanted, strict=True))
         is_open = [w and row not in repeats and n not in self._not_data for n, row, w in placed]
         reviewer = self.reviewers[output]

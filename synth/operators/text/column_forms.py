@@ -33,12 +33,7 @@ def _match(texts: Texts, pattern: str, nth: int) -> Cut | None:
     if regex.groups:
         return None
     spaced = _runs_apart(texts, pattern)
-    if spaced is None:
-        found = _nth(map(regex.findall, texts), nth)
-    elif nth == -1:
-        found = [text.rstrip().rpartition(" ")[2] or None for text in spaced]
-    else:
-        found = _nth(map(str.split, spaced), nth)
+    found = _nth(map(regex.findall, texts) if spaced is None else map(str.split, spaced), nth)
     for n in _beyond_ascii(texts):
         (found[n],) = _nth([[texts[n][a:b] for a, b in spans(texts[n], pattern)]], nth)
     return found

@@ -14,22 +14,13 @@ from synth.language.columnar import Columnar
 from synth.tables.layout import SAMPLE_ROWS, find_start
 from synth.tables.limits import MAX_CELL_LENGTH
 from synth.tables.options import ReadOptions
-from synth.tables.source import BLOCK, Source
+from synth.tables.source import BLOCK, Block, Source
 
 _DELIMITERS = ",;\t|"
 FIRST_BLOCK = 1 << 13  # characters: the block with the header is split the slow way
 _LONGEST_QUOTED = 3 * MAX_CELL_LENGTH  # any longer is sure to be over the limit
 
 Record = tuple[int, str, list[str]]  # first line, text with its line end, cells
-
-
-class Block(NamedTuple):
-    line: int  # its first
-    text: str
-
-
-def line_end(text: str) -> str:
-    return "\r\n" if "\r" in text else "\n"
 
 
 @dataclass(frozen=True)
@@ -48,11 +39,8 @@ class Dialect:
                 ):
                     text += more
                     start = self._open_quote(text, start)
-                yield Block(line, text)
-                line += text.count("\n")
-                if "\r" in text:
-                    line += text.count("\r") - text.count("\r\n")
-                size = BLOCK
+                yield (block := Block.of(line, text))
+                line, size = line + block.breaks, BLOCK
 
     def _open_quote(self, text: str, start: int) -> int:
         """Where a quoted cell starts that has not ended with the text; or -1."""
@@ -70,13 +58,10 @@ class Dialect:
         except csv.Error as error:
             raise MalformedRecord(f"{name}, line {block.line + read}: {_explain(error)}") from error
 
-    def regular_grid(self, text: str, width: int) -> Columnar | None:
+    def regular_grid(self, block: Block, width: int) -> Columnar | None:
         """The cells of a block, quickly, if each line is a row of this width and ends alike."""
-        end, delimiter = line_end(text), self.delimiter
-        count = text.count(end)
-        if not text.endswith(end) or len(text) > MAX_CELL_LENGTH:
-            return None
-        if end != "\n" and not text.count("\r") == text.count("\n") == count:
+        (_, text, count, end), delimiter = block, self.delimiter
+        if not (end and text.endswith(end)) or len(text) > MAX_CELL_LENGTH:
             return None
         if '"' in text or self.spaced:
             try:

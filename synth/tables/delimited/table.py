@@ -10,12 +10,12 @@ from synth.errors import InputError
 from synth.language.columnar import Columnar, has_none
 from synth.tables.batch import Batch, Edits
 from synth.tables.decimals import comma_columns, with_point
-from synth.tables.delimited.dialect import Block, Record, find_dialect, line_end
+from synth.tables.delimited.dialect import Record, find_dialect
 from synth.tables.delimited.spelling import Spelling
 from synth.tables.filling import Filler
 from synth.tables.layout import find_layout
 from synth.tables.options import ReadOptions
-from synth.tables.source import Source
+from synth.tables.source import Block, Source
 from synth.tables.table import Table
 from synth.tables.writing import Format
 
@@ -50,7 +50,7 @@ class DelimitedTable(Table):
     def _batch(self, block: Block) -> _Records:
         layout, is_ascii = self._layout, block.text.isascii()
         is_body = block.line >= layout.first_line
-        if is_body and (grid := self._dialect.regular_grid(block.text, layout.width)):
+        if is_body and (grid := self._dialect.regular_grid(block, layout.width)):
             lines, cells = range(block.line, block.line + len(grid)), self._cleaned(grid)
             return _Records(lines=lines, cells=cells, block=block, is_ascii=is_ascii)
         rows: list[Record] = []
@@ -118,7 +118,7 @@ class DelimitedTable(Table):
         self, batch: _Records, edits: Edits, spelling: Spelling, added: Sequence[str]
     ) -> str:
         if batch.texts is None:
-            end = line_end(batch.block.text)
+            end = batch.block.end
             bodies = self._edited(batch.block.text.split(end)[:-1], batch, edits, spelling)
             return end.join(bodies) + end
         bodies = [text.rstrip("\r\n") for text in batch.texts]

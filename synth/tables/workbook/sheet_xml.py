@@ -75,6 +75,7 @@ class SheetXml:
         self._irregular = re.compile(
             rf'<(?:{p}c(?! r="[A-Z]{{1,3}}[1-9])[\s/>]|{p}row(?! r="[1-9])[\s/>]|/{p}(?:c|row)\s)'
         )
+        self._is_regular = False  # known from a whole reading
         self._tag = re.compile(rf"<(/?){p}(row|c)(?=[\s/>])([^<>]*)>")
         # Both are optional hints of where the cells end, and would be wrong once a column is added.
         self._dimension = re.compile(rf"<{p}dimension\b[^<>]*/>")
@@ -86,13 +87,16 @@ class SheetXml:
     def pieces(self) -> Iterator[str]:
         """The XML in whole rows, in which each row and cell names its place first."""
         previous, xml = "", ""
+        is_regular = True
         for xml in self.raw_pieces():
-            if self._irregular.search(xml):
+            if not self._is_regular and self._irregular.search(xml):
+                is_regular = False
                 last = self._row.findall(previous)[-1:]
                 xml = self._with_references(xml, int(last[0]) if last else 0)
             yield (previous := xml)
         if f"</{self._p}worksheet" not in xml:
             raise ValueError("the sheet is cut short")
+        self._is_regular = is_regular
 
     def stretch(self, xml: str, reader: Reader) -> Stretch:
         found = Stretch(xml, self._row.findall(xml), defaultdict(dict))
@@ -116,7 +120,8 @@ class SheetXml:
 
     def edited(self, stretch: Stretch, columns: Iterable[ColumnEdit]) -> str:
         """The XML with new cells. The columns come from left to right."""
-        xml = self._dimension.sub("", self._spans.sub("", stretch.xml))
+        xml = self._spans.sub("", stretch.xml)
+        xml = self._dimension.sub("", xml) if "dimension" in xml else xml
         rows = xml.split(self._row_end)
         if len(rows) != len(stretch.numbers) + 1:
             raise ValueError("the rows' tags do not match")
