@@ -9,6 +9,8 @@ from synth.errors import InputError, NoProgramError
 from synth.learning.certification.certificate import Certificate
 from synth.learning.diagnosis.cautions import cautions
 from synth.learning.diagnosis.mix_ups import aside_warnings, likelier_target, unmeant_examples
+from synth.learning.diagnosis.other_rows import other_rows
+from synth.learning.doubt.support import Weakness
 from synth.learning.examples import KEPT_LABELLED, Dataset, Example
 from synth.learning.fills import Fills, Learn, rearranged, sort_fills
 from synth.learning.learned import Learned
@@ -104,8 +106,15 @@ class Run:
 
     def search(self, examples: Dataset, settings: Settings) -> Result:
         """Learn from `dataset`, or from it with further answers."""
-        if not self.table.marked:
-            return self._learn(examples, settings)
+        try:
+            return (self._search_filled if self.table.marked else self._learn)(examples, settings)
+        except NoProgramError as error:
+            if pattern := other_rows(examples):
+                error.args = (f"{error}\nIt seems that {pattern}.",)
+                error.details["other_rows"] = pattern.name
+            raise
+
+    def _search_filled(self, examples: Dataset, settings: Settings) -> Result:
         result = self._search_again(examples, settings)
         is_vouched_for = settings.sample is Sample.RANDOM and self.dataset is self.table
         if result.certificate.error_bound is None or is_vouched_for:
@@ -130,7 +139,7 @@ class Run:
                     return self._learn(examples, exact)
         return self._learn(examples, settings)
 
-    def learned(self, result: Result, output_type: str = "str") -> Learned:
+    def learned(self, result: Result, examples: Dataset, output_type: str) -> Learned:
         """The model, with the warnings and the account of a filled table among its figures."""
         learned = Learned.of(result, output_type)
         warnings = [
@@ -139,6 +148,9 @@ class Run:
             *cautions(result),
             *unmeant_examples(result),
         ]
+        if _is_far_fetched(learned) and (pattern := other_rows(examples)):
+            learned = replace(learned, evidence=learned.evidence.discredited(Weakness.OTHER_ROWS))
+            warnings.append(str(pattern))
         warnings = list(map(self._about_target, warnings))
         for message in warnings:
             self._warn(message)
@@ -188,6 +200,13 @@ class Run:
             if missed:
                 lines = lines_text([example.line for example in missed])
                 yield f"the program does not give your correction on {lines}, which stays as typed"
+
+
+def _is_far_fetched(learned: Learned) -> bool:
+    """Whether the program may only be imitating something else: it misses or lists examples."""
+    is_weak = any(branch.weakness for branch in learned.evidence.branches.values())
+    has_branches = len(learned.evidence.branches) > 1 and bool(learned.typed_examples)
+    return is_weak or has_branches or learned.figures["misses"] > 0
 
 
 def _with_examples_of(model: Learned, dataset: Dataset) -> Dataset:

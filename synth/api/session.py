@@ -172,7 +172,9 @@ class Session:
                 raise
             details = {"stopped": Stopped.INTERRUPTED.value}
             raise NoProgramError("The search was cancelled.", details) from None
-        self._latest = self._outcome_of(list(map(Run.learned, runs, results, self._types)), results)
+        self._latest = self._outcome_of(
+            list(map(Run.learned, runs, results, examples, self._types)), results
+        )
         return self.model
 
     def use(self, model: Model) -> None:

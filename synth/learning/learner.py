@@ -7,7 +7,7 @@ from decimal import Decimal
 from math import inf
 from typing import Any
 
-from synth.errors import InputError
+from synth.errors import InputError, NoProgramError
 from synth.language.counting import class_size
 from synth.learning.certification.certificate import (
     NOT_RANDOM,
@@ -35,6 +35,7 @@ from synth.learning.record_batches import BatchedRecords
 from synth.learning.result import MISSES_KEPT, Miss, Result
 from synth.learning.scoring import find_misses
 from synth.learning.selectors.dispatch import select
+from synth.learning.selectors.key_tables import key_table
 from synth.learning.selectors.proposals import select_proposed
 from synth.learning.selectors.selection import Selection
 from synth.learning.settings import Sample, Selector, Settings
@@ -61,14 +62,23 @@ def learn(dataset: Dataset, dsl: Dsl, settings: Settings, sketches: Sequence[Any
         selector = Selector.MDL
     dsl.operators  # noqa: B018 - an unknown operator is reported before the clock starts
     budget = Budget(settings.timeout, memory=settings.max_memory, jobs=settings.jobs)
-    stages: list[Stage] = []
-    if sample is Sample.TYPED:
-        proposed = None
-        if sketches and selector is Selector.AUTO:
-            proposed = select_proposed(task, sorted(table.shuffled), sketches, budget)
-        selection = proposed or _select_typed(task, table, selector, budget)
-    else:
-        task, selection, stages = _select_random(task, table, selector, budget)
+    selection, stages, failure = Selection([], Stopped.EXHAUSTED), list[Stage](), None
+    try:
+        if sample is Sample.TYPED:
+            selection = _select_typed(task, table, selector, budget, sketches)
+        else:
+            task, selection, stages = _select_random(task, table, selector, budget)
+    except NoProgramError as error:
+        failure = error
+    keyed = (
+        key_table(task, table.shuffled, selection.best)
+        if settings.selector is Selector.AUTO
+        else None
+    )
+    if keyed:
+        task, selection, stages = keyed.task, Selection([keyed.candidate], Stopped.SETTLED), []
+    elif failure:
+        raise failure
     seconds = budget.elapsed
     hypothesis = selection.ranked[0].hypothesis
     misses, first_misses, cause = _count_misses(dataset, table, hypothesis, task.settings.tolerance)
@@ -78,6 +88,7 @@ def learn(dataset: Dataset, dsl: Dsl, settings: Settings, sketches: Sequence[Any
         certificate = of_measurements(table.labelled, counts, stages, task.settings)
     elif sample is Sample.RANDOM:
         certificate = headline(table.labelled, misses, hypothesis.charged_bits, stages, settings)
+        certificate = certificate.with_claim(keyed.claim) if keyed and keyed.claim else certificate
     return Result(
         task=task,
         target=dataset.target,
@@ -87,7 +98,7 @@ def learn(dataset: Dataset, dsl: Dsl, settings: Settings, sketches: Sequence[Any
         selector=selector,
         misses=misses,
         first_misses=first_misses,
-        class_size=class_size(task.grammar, settings.limits),
+        class_size=class_size(task.grammar, task.settings.limits),
         shortest=not misses and selection.ruled_out_below >= hypothesis.bits,
         stopped=selection.stopped,
         seconds=seconds,
@@ -110,8 +121,13 @@ def _check(dataset: Dataset, table: Survey, sample: Sample) -> None:
         )
 
 
-def _select_typed(task: Task, table: Survey, selector: Selector, budget: Budget) -> Selection:
+def _select_typed(
+    task: Task, table: Survey, selector: Selector, budget: Budget, sketches: Sequence[Any]
+) -> Selection:
     examples = sorted(table.shuffled)
+    is_proposed = bool(sketches) and selector is Selector.AUTO
+    if is_proposed and (proposed := select_proposed(task, examples, sketches, budget)):
+        return proposed
     must_fit = selector in (Selector.AUTO, Selector.HALVING)
     budget.seconds *= EXACT_SHARE if must_fit else 1
     if selector is Selector.AUTO and task.settings.tolerance is None and contradictions(examples):

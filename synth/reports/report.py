@@ -34,7 +34,8 @@ def rule_heading(learned: Learned) -> str:
     rule = rule_text(learned.target, learned.hypothesis)
     if learned.evidence.shows_no_rule:
         return f"{_NO_RULE}\nA guess: {shortened(rule, LONGEST_GUESS)}"
-    return rule
+    is_table = learned.hypothesis.bits > DEFAULT_MAX_BITS and any(table_texts(learned.hypothesis))
+    return shortened(rule, LONGEST_GUESS) if is_table else rule
 
 
 def rule_text(target: str, hypothesis: Hypothesis) -> str:

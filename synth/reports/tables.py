@@ -8,6 +8,7 @@ from synth.learning.hypothesis import Hypothesis
 from synth.wording import cell_text
 
 Rows = list[tuple[str, str]]
+MOST_ROWS, FIRST_ROWS = 40, 10
 ARROW = " → "
 LIST_VERBS = {
     "remove_words": "removed",
@@ -26,8 +27,10 @@ def table_texts(hypothesis: Hypothesis) -> Iterator[str]:
                 continue
             table = semantics.compile(node.children[1])(())
             if rows := _rows(operator.name, table, node.children[-1]):
-                width = max(len(left) for left, _ in rows)
-                yield "\n".join(left.ljust(width) + ARROW + right for left, right in rows)
+                shown = rows if len(rows) <= MOST_ROWS else rows[:FIRST_ROWS]
+                width = max(len(left) for left, _ in shown)
+                more = [f"and {len(rows) - len(shown):,} more"] * (len(rows) > MOST_ROWS)
+                yield "\n".join([left.ljust(width) + ARROW + right for left, right in shown] + more)
 
 
 def _rows(name: str, table: Value, last: Value) -> Rows:

@@ -52,7 +52,7 @@ def test_all_the_claims_together_fail_at_most_delta_of_the_time(drawn):
     failures += [is_false(rng, delta, rows, shares.EDITS, BITS) for rows, _ in splits]
     failures.append(is_false(rng, delta, bits=BITS))
     assert_near(np.any(failures, axis=0), delta)
-    spent = sum(share + shares.EDITS for _, share in splits) + shares.OCCAM
+    spent = sum(share + shares.EDITS for _, share in splits) + shares.OCCAM + shares.KEY_TABLES
     assert spent == pytest.approx(1)
 
 

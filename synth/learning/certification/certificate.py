@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from typing import Any, NamedTuple
 
@@ -71,6 +71,11 @@ class Certificate:
             return {"error_bound": self.error_bound}
         inferred = {"tolerance": str(tolerance), "error_bound": self.error_bound}
         return {"error_bound": self.exact_bound, "inferred_tolerance": inferred}
+
+    def with_claim(self, claim: Claim) -> "Certificate":
+        """With one more that covers its hypothesis, and has a share of δ of its own."""
+        bound = min(claim.error_bound, 1 if self.error_bound is None else self.error_bound)
+        return replace(self, error_bound=bound, claims=(claim, *self.claims))
 
     def to_json(self) -> dict[str, Any]:
         data = {**asdict(self), "claims": [claim._asdict() for claim in self.claims]}

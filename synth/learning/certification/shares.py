@@ -11,7 +11,8 @@ FUND = 3 / 4
 SECOND_HALF = 1 / 5
 OCCAM = 1 / 40
 MOST_STAGES = 4  # that make a claim: an early prefix, either half, and two thirds
-EDITS = 1 / 40 / MOST_STAGES  # for the neighbours of each one's program
+EDITS = 1 / 200  # for the neighbours of each one's program
+KEY_TABLES = 1 / 200  # for those made from the first half, one for each column
 
 # The parts of the fund that an early stage draws, if it…
 CONFIRMED = 1 / 2  # repeats the answer of a shorter prefix

@@ -50,9 +50,9 @@ class Evidence:
     odd_fates: frozenset[Fact] = frozenset()
     shows_no_rule: bool = False  # the program only lists its examples
 
-    def discredited(self) -> "Evidence":
-        """For a program that has since been found to miss too many rows."""
-        branches = {p: b._replace(weakness=Weakness.NOISY) for p, b in self.branches.items()}
+    def discredited(self, weakness: Weakness = Weakness.NOISY) -> "Evidence":
+        """For a program that has since been found to miss too many rows, or to be no rule."""
+        branches = {p: b._replace(weakness=weakness) for p, b in self.branches.items()}
         return replace(self, branches=branches)
 
     @property

@@ -40,6 +40,7 @@ class Weakness(StrEnum):
     COPY = "the rule spells out texts that the examples' inputs hold"
     LISTING = "its part of the rule is longer than the examples that it explains"
     UNEXPLAINED = "the rule misses an example like it"
+    OTHER_ROWS = "the examples show a pattern that needs other rows"
     NOISY = "the rule misses too many labelled rows like it"
 
 

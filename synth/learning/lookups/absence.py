@@ -2,14 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from synth.language.program import Program
 from synth.language.types import Row
+from synth.learning.doubt.coverage import OUTPUT
 from synth.learning.doubt.evidence import Evidence
+from synth.learning.doubt.features import Aspect
 from synth.learning.doubt.judge import Judge
-from synth.learning.doubt.verdicts import Disputed, Status, Verdict
+from synth.learning.doubt.verdicts import Disputed, Gap, Status, Unseen, Verdict
 from synth.learning.hypothesis import Hypothesis
-from synth.learning.lookups.grammar import Lookup, lookups_in
+from synth.learning.lookups.grammar import COLUMN_AS_KEY, Lookup, lookups_in
 from synth.operators.lookups import LookupTable, Tables, grouped
 from synth.wording import cell_text, counted, name_text
+
+_JOINTS = ("domain", "leaf", "concat", "or_else")
+_EXACT = ("is", "is like", "is the number")
 
 
 class LookupJudge(Judge):
@@ -21,6 +27,9 @@ class LookupJudge(Judge):
         # The innermost first: a key that is itself looked up fails before its own lookup does.
         nodes = reversed(lookups_in(hypothesis.program))
         self._lookups = [(Lookup.of(node), self._compile(node)) for node in nodes]
+        rivals = enumerate(rival.hypothesis for rival in evidence.rivals)
+        self._other_lookups = [(n, rival) for n, rival in rivals if lookups_in(rival.program)]
+        self._vouched = _vouched_for(hypothesis)
 
     def verdicts(self, rows: Sequence[Row]) -> list[Verdict]:
         return list(map(self._with_keys, rows, super().verdicts(rows)))
@@ -32,18 +41,51 @@ class LookupJudge(Judge):
                 if verdict.output is None:
                     return verdict._replace(reason=reason)
                 return Verdict(verdict.output, Status.UNFAMILIAR, reason)
+        if verdict.gaps and all(map(self._is_idle, verdict.gaps)) and self._has_values(row):
+            verdict = Verdict(verdict.output, Status.SURE)
         if verdict.status is Status.SURE:
-            for number, rival in enumerate(self.evidence.rivals):
-                if lookups_in(rival.hypothesis.program) and rival.hypothesis.predict(row) is None:
+            for number, rival in self._other_lookups:
+                if rival.predict(row) is None:
                     reason = "a lookup that fits as well does not find its key"
                     return Verdict(verdict.output, Status.AMBIGUOUS, reason, (Disputed(number),))
         return verdict
+
+    def _is_idle(self, gap: Gap) -> bool:
+        """How a key is written tells nothing once it is found, and nor does how its value is."""
+        if not isinstance(gap, Unseen) or OUTPUT not in self._vouched:
+            return False
+        return gap.column in self._vouched or gap.feature.aspect is Aspect.FATE
+
+    def _has_values(self, row: Row) -> bool:
+        return all(value(row).strip() for _, value in self._lookups)
 
     def _why_none(self, lookup: Lookup, row: Row) -> str:
         keys = [(c, r, self._compile(key)(row) or "") for c, r, key in lookup.conditions]
         if self._tables[lookup.table].rows(keys):
             return f"{name_text(lookup.table)} lists its key with different values"
         return f"its key is not in {name_text(lookup.table)}"
+
+
+def _vouched_for(hypothesis: Hypothesis) -> set[int]:
+    """Nothing, unless the output only strings looked-up values and constants together. Then that,
+    and the columns which are read only as whole keys."""
+    semantics, names = hypothesis.semantics, hypothesis.semantics.grammar.columns.names
+    read: dict[bool, set[str]] = {True: set(), False: set()}  # by whether it is as a whole key
+
+    def is_plain(node: Program) -> bool:
+        if not lookups_in(node):
+            return not any(semantics.grammar.columns_read(node))
+        if lookups_in(node)[0] is not node:
+            is_joint = semantics.operators[node.production].name in _JOINTS
+            return is_joint and all(map(is_plain, node.children))
+        for _, relation, key in Lookup.of(node).conditions:
+            is_whole = relation in _EXACT and key.production == COLUMN_AS_KEY
+            read[is_whole].update(semantics.grammar.columns_read(key))
+        return True
+
+    if not (lookups_in(hypothesis.program) and is_plain(hypothesis.program)):
+        return set()
+    return {OUTPUT, *map(names.index, read[True] - read[False])}
 
 
 def duplicate_keys(hypothesis: Hypothesis, tables: Tables) -> Iterator[str]:

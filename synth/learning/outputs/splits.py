@@ -16,6 +16,7 @@ from synth.learning.sketches import Column
 
 ROWS_EXAMINED, EXAMPLES_EXAMINED = 1000, 30
 MOST_SEPARATORS = 24
+PADDING = "  "  # as a separator, any run of white space
 ALIGNED = 0.8  # of the rows must be as long as an example, unless the examples show padding
 
 Sketch = Any
@@ -45,10 +46,9 @@ def split_sketches(datasets: Sequence[Dataset]) -> Mapping[str, list[Sketch]]:
             continue
         for order in dict.fromkeys([tuple(inside), _as_in_text(inside, examples)]):
             ordered = [(cell, [parts[n] for n in order]) for cell, parts in examples]
-            splits = chain(
-                _separated(Column(name), ordered, cells), _aligned(Column(name), ordered, cells)
-            )
-            for split in splits:
+            splits = [kind(Column(name), ordered, cells) for kind in (_separated, _aligned)]
+            is_padded = any(PADDING in cell for cell, _ in examples)
+            for split in chain(*reversed(splits) if is_padded else splits):
                 for output, sketch in zip(order, split, strict=True):
                     sketches[datasets[output].target].append(sketch)
     return sketches
@@ -64,18 +64,26 @@ def _separated(
 ) -> Iterator[list[Sketch]]:
     """Of the separators that fit, those first that give other rows as many fields."""
     runs = [run for cell, _ in examples for run in re.findall(r"[\W_]+", cell)]
+    runs = [PADDING if PADDING in run and run.isspace() else run for run in runs]
     options = dict.fromkeys([*sorted(runs, key=runs.count, reverse=True), *"".join(runs)])
 
     def regularity(separator: str) -> tuple[int, int]:
-        counts = {cell.count(separator) for cell, _ in examples}
-        return sum(cell.count(separator) in counts for cell in cells), len(separator)
+        counts = {len(_split(cell, separator)) for cell, _ in examples}
+        return sum(len(_split(cell, separator)) in counts for cell in cells), len(separator)
 
     for separator in sorted(islice(options, MOST_SEPARATORS), key=regularity, reverse=True):
-        is_padded = any(f != f.strip() for cell in cells for f in cell.split(separator))
+        is_padded = any(f != f.strip() for cell in cells for f in _split(cell, separator))
         for trims in (is_padded, not is_padded):
             if split := _fields(column, separator, examples, cells, trims):
                 yield split
                 break
+
+
+def _split(cell: str, separator: str, fields: int = 0) -> list[str]:
+    """Into at most this many fields, if any is given."""
+    if separator == PADDING and fields != 1:
+        return re.split(r"\s+", cell, maxsplit=max(fields - 1, 0))
+    return cell.split(separator, fields - 1)
 
 
 def _fields(
@@ -86,15 +94,13 @@ def _fields(
     trims: bool,
 ) -> list[Sketch] | None:
     """Each output is a later field than the one before it. The last may be all that is left."""
-    fields = [cell.split(separator) for cell, _ in examples]
-    pattern, most, outputs = (
-        ("literal_pattern", separator),
-        max(map(len, fields)),
-        len(examples[0][1]),
-    )
+    counts = [len(_split(cell, separator)) for cell, _ in examples]
+    pattern = ("space_pattern",) if separator == PADDING else ("literal_pattern", separator)
+    most, outputs = max(counts), len(examples[0][1])
 
-    def gives(output: int, start: int, end: int | None) -> bool:
-        found = (separator.join(row[start:end]) for row in fields)
+    def gives(output: int, place: int, *, as_rest: bool = False) -> bool:
+        rows = (_split(cell, separator, (place + 1) * as_rest) for cell, _ in examples)
+        found = ("".join(fields[place : place + 1]) for fields in rows)
         wanted = (parts[output] for _, parts in examples)
         return all((f.strip() if trims else f) == w for f, w in zip(found, wanted, strict=True))
 
@@ -104,17 +110,17 @@ def _fields(
         is_last = output == outputs - 1
         later = range(place + 1, most)
         place = next(
-            (n for n in later if gives(output, n, n + 1) or (is_last and gives(output, n, None))),
+            (n for n in later if gives(output, n) or (is_last and gives(output, n, as_rest=True))),
             -1,
         )
         if place < 0:
             return None
         sketch: Sketch = ("field", column, pattern, place)
-        has_more = any(cell.count(separator) > place for cell in cells)
-        if is_last and has_more and gives(output, place, None):
+        has_more = any(len(_split(cell, separator)) > place + 1 for cell in cells)
+        if is_last and has_more and gives(output, place, as_rest=True):
             sketch = ("after", column, pattern, place - 1)
         sketch = ("trim", sketch) if trims else sketch
-        split.append(("or_else", sketch, "") if place >= min(map(len, fields)) else sketch)
+        split.append(("or_else", sketch, "") if place >= min(counts) else sketch)
     return split if most <= 2 * outputs else None
 
 
@@ -123,7 +129,7 @@ def _aligned(
 ) -> Iterator[list[Sketch]]:
     lengths = {len(cell) for cell, _ in examples}
     is_regular = sum(len(cell) in lengths for cell in cells) >= ALIGNED * len(cells)
-    if not (is_regular or any("  " in cell for cell, _ in examples)):
+    if not (is_regular or any(PADDING in cell for cell, _ in examples)):
         return
     _, parts = max(examples, key=lambda example: len(example[0]))
     cuts = [0, *accumulate(map(len, parts[:-1])), None]
@@ -134,6 +140,11 @@ def _aligned(
         for n, ((start, end), (following, _)) in enumerate(pairwise(windows)):
             if end is None or end > following:  # the gap between them goes to the one on the left
                 windows[n] = start, following
+        gutters = [
+            a for a, _ in windows if a and not any(c[a - 1 : a].strip() for c, _ in examples)
+        ]
+        if any(_cut_words(start, cells) > (1 - ALIGNED) * len(cells) / 2 for start in gutters):
+            return
         for trims in (True, False):
             pieces = (
                 [c[a:b].strip() if trims else c[a:b] for a, b in windows] for c, _ in examples
@@ -173,13 +184,6 @@ def _window(
     def is_padding(position: int) -> bool:
         return 0 <= position < longest and not any(c[position:][:1].strip() for c, _ in examples)
 
-    def cut_words(position: int) -> int:
-        return (
-            sum(len(c[position - 1 : position + 1].replace(" ", "")) == 2 for c in cells)
-            if position
-            else 0
-        )
-
     def begun(position: int) -> int:
         return sum(bool(cell[position:][:1].strip()) for cell in cells)
 
@@ -188,8 +192,18 @@ def _window(
         first -= 1
     while is_padding(last):
         last += 1
-    start = min(range(first, span[0] + 1), key=lambda p: (cut_words(p), begun(p - 1) * bool(p), -p))
+    start = min(
+        range(first, span[0] + 1), key=lambda p: (_cut_words(p, cells), begun(p - 1) * bool(p), -p)
+    )
     return start if first else 0, None if last >= longest else last
+
+
+def _cut_words(position: int, cells: Sequence[str]) -> int:
+    return (
+        sum(len(cell[: position + 1][position - 1 :].replace(" ", "")) == 2 for cell in cells)
+        if position
+        else 0
+    )
 
 
 def _slice(column: Column, start: int, end: int | None) -> Sketch:
