@@ -22,6 +22,7 @@ if TYPE_CHECKING:
         load,
         operator,
     )
+    from synth.api.theory import bound, curve
 
 __all__ = [
     "Audit",
@@ -35,7 +36,9 @@ __all__ = [
     "SynthError",
     "SynthWarning",
     "Table",
+    "bound",
     "bounds",
+    "curve",
     "learn",
     "load",
     "operator",
@@ -47,6 +50,8 @@ def __getattr__(name: str) -> Any:
     """The API is imported on first use, so that each command loads only what it needs."""
     if name == "bounds":
         return import_module("synth.bounds")
+    if name in ("bound", "curve"):
+        return getattr(import_module("synth.api.theory"), name)
     if name in __all__:
         return getattr(import_module("synth.api"), name)
     raise AttributeError(f"module 'synth' has no attribute {name!r}")

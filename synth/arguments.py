@@ -3,6 +3,7 @@
 import numbers
 from collections.abc import Callable
 from decimal import Decimal
+from enum import StrEnum
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
@@ -10,6 +11,7 @@ from synth.errors import InputError
 
 Parameters = ParamSpec("Parameters")
 Value = TypeVar("Value")
+Option = TypeVar("Option", bound=StrEnum)
 _PLAIN = frozenset([int, float, bool])
 
 
@@ -37,6 +39,13 @@ def exact_number(name: str, value: Any) -> Decimal:
         return Decimal(value if isinstance(value, Decimal | str) else repr(number(name, value)))
     except ArithmeticError:
         raise InputError(f"{name} must be a number, not {value!r}") from None
+
+
+def one_of(options: type[Option], value: str, name: str) -> Option:
+    try:
+        return options(value)
+    except ValueError:
+        raise InputError(f"{name} must be one of {', '.join(options)}, not {value!r}") from None
 
 
 def with_plain_numbers(formula: Callable[Parameters, Value]) -> Callable[Parameters, Value]:

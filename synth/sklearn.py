@@ -1,11 +1,15 @@
 """synth as a scikit-learn estimator. Import it from here, so that scikit-learn stays optional."""
 
-from collections.abc import Iterator
+import warnings
+from decimal import Decimal
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import (
+    check_array,
     check_consistent_length,
     check_is_fitted,
     column_or_1d,
@@ -14,8 +18,11 @@ from sklearn.utils.validation import (
 
 from synth.api import learn
 from synth.datasets.python_values import frame_rows, input_names, is_frame, is_missing, to_cell
+from synth.errors import NoProgramError, SynthWarning
 
 __all__ = ["SynthClassifier", "SynthRegressor"]
+
+Row = dict[str, Any]
 
 
 class _SynthEstimator(BaseEstimator):  # type: ignore[misc]
@@ -52,64 +59,93 @@ class _SynthEstimator(BaseEstimator):  # type: ignore[misc]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.string = tags.input_tags.allow_nan = tags.input_tags.categorical = True
+        tags.input_tags.string = tags.input_tags.allow_nan = tags.input_tags.sparse = True
         return tags
 
-    def _learn(self, X: Any, y: Any) -> None:
-        check_consistent_length(X, y)
-        rows = list(self._rows(X, reset=True))
-        target = str(getattr(y, "name", None) or "y")
-        if not rows:
-            raise ValueError("X has no rows")
+    def _learn(self, rows: list[Row], labels: Any, usual: Any, target: str) -> None:
+        """Where nothing explains the labels, the model gives the `usual` one, with no bound."""
         while target in rows[0]:
             target += "_"
-        labels = column_or_1d(y)
         labelled = [row | {target: label} for row, label in zip(rows, labels, strict=True)]
-        self.model_ = learn(labelled, target=target, **self.get_params(deep=False))
+        try:
+            self.model_ = learn(labelled, target=target, **self.get_params(deep=False))
+            self.rule_found_ = True
+        except NoProgramError as error:
+            message = f"{str(error).splitlines()[0]} The model predicts {usual} on every row."
+            warnings.warn(message, SynthWarning, stacklevel=3)
+            alike = [dict.fromkeys(rows[0], filler) | {target: usual} for filler in ("", "?")]
+            self.model_, self.rule_found_ = learn(alike, target=target, jobs=1), False
+
+    def _examples(self, X: Any, y: Any) -> tuple[list[Row], Any, Any]:
+        """The rows, their labels, and those of the labels that are not missing."""
+        if y is None:
+            raise ValueError(
+                f"{type(self).__name__} requires y to be passed, but the target y is None"
+            )
+        rows, labels = self._rows(X, reset=True), column_or_1d(y, warn=True)
+        check_consistent_length(rows, labels)
+        known = labels[[not is_missing(label) for label in labels]]
+        if not len(known) or (known.dtype.kind == "f" and np.isinf(known).any()):
+            raise ValueError("Input y contains infinity, or no label that is not NaN")
+        return rows, labels, known
 
     def _predictions(self, X: Any) -> list[Any]:
         check_is_fitted(self)
-        return list(self.model_.predict(list(self._rows(X, reset=False))))
+        return list(self.model_.predict(self._rows(X, reset=False)))
 
-    def _rows(self, X: Any, *, reset: bool) -> Iterator[dict[str, Any]]:
+    def _rows(self, X: Any, *, reset: bool) -> list[Row]:
+        """A flat list, a Series or an array of texts is one column."""
         if not is_frame(X):
+            is_column = not isinstance(X, np.ndarray) or X.dtype.kind in "OUS"
             X = X.toarray() if hasattr(X, "toarray") else X
-            X = np.asarray(X, dtype=None if isinstance(X, np.ndarray) else object)
-            X = X[:, np.newaxis] if X.ndim == 1 else X
+            X = np.asarray(X, dtype=None if hasattr(X, "__array__") else object)
+            X = X[:, np.newaxis] if X.ndim == 1 and is_column else X
+            X = check_array(X, dtype=None, ensure_all_finite=False, estimator=self)
+        if not len(X):
+            raise ValueError("X has no rows")
         validate_data(self, X, reset=reset, skip_check_array=True)
         names = getattr(self, "feature_names_in_", input_names(self.n_features_in_))
-        rows = frame_rows(X) if is_frame(X) else X
-        return (dict(zip(names, row, strict=True)) for row in rows)
+        return [dict(zip(names, row, strict=True)) for row in (frame_rows(X) if is_frame(X) else X)]
 
 
 class SynthClassifier(ClassifierMixin, _SynthEstimator):  # type: ignore[misc]
-    """For classes, and for any output that is right or wrong, such as text.
-
-    Where the program fails, the prediction is the commonest training label.
-    """
+    """Where the program fails, or gives none of `classes_`, the prediction is the commonest."""
 
     def fit(self, X: Any, y: Any) -> Self:
-        self._learn(X, y)
-        labels = np.ravel(y)
-        labels = labels[[not is_missing(label) for label in labels]]
-        self.classes_, counts = np.unique(labels, return_counts=True)
+        rows, labels, known = self._examples(X, y)
+        check_classification_targets(known.astype(str) if known.dtype == object else known)
+        self.classes_, counts = np.unique(known, return_counts=True)
         self.commonest_ = self.classes_[counts.argmax()]
+        self._learn(rows, labels, self.commonest_, _name(y))
         return self
 
     def predict(self, X: Any) -> Any:
-        known = {to_cell(label): label for label in self.classes_}
         outputs = self._predictions(X)
-        labels = [self.commonest_ if o is None else known.get(to_cell(o), o) for o in outputs]
-        return np.array(labels, dtype=object if self.classes_.dtype == object else None)
+        places = {to_cell(label): place for place, label in enumerate(self.classes_)}
+        commonest = places[to_cell(self.commonest_)]
+        return self.classes_[[places.get(to_cell(output), commonest) for output in outputs]]
 
 
 class SynthRegressor(RegressorMixin, _SynthEstimator):  # type: ignore[misc]
-    """For numbers. Where the program gives none, the prediction is NaN."""
+    """Where the program gives no number, the prediction is the median training label."""
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.regressor_tags.poor_score = True  # it seeks a formula, and not the least squares
+        return tags
 
     def fit(self, X: Any, y: Any) -> Self:
-        self._learn(X, y)
+        rows, labels, known = self._examples(X, y)
+        self.median_ = float(np.median(known.astype(float)))
+        self._learn(rows, labels, self.median_, _name(y))
         return self
 
     def predict(self, X: Any) -> Any:
         outputs = self._predictions(X)
-        return np.array([np.nan if o is None or isinstance(o, str) else float(o) for o in outputs])
+        return np.array(
+            [float(o) if isinstance(o, Real | Decimal) else self.median_ for o in outputs]
+        )
+
+
+def _name(y: Any) -> str:
+    return str(getattr(y, "name", None) or "y")

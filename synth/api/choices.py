@@ -8,6 +8,8 @@ from synth.language.grammar import DEFAULT_MAX_BITS
 from synth.language.library import built_in_grammars, built_in_path
 from synth.learning.parallel import cluster
 from synth.learning.settings import Sample, Selector, SrmWeights
+from synth.reports.curve_plot import check_plot
+from synth.tables import check_formats
 
 __all__ = [
     "DEFAULT_MAX_BITS",
@@ -17,6 +19,7 @@ __all__ = [
     "built_in_grammars",
     "built_in_path",
     "check_formats",
+    "check_plot",
     "cluster",
     "file_and_sheet",
     "is_compiled",

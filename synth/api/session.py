@@ -5,11 +5,10 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from enum import StrEnum
 from functools import cached_property, partial
 from operator import itemgetter
 from threading import Event
-from typing import Any, TypeVar
+from typing import Any
 
 from synth.api.filling import fill_and_review
 from synth.api.grammar import Grammar, Operators, dsl_of
@@ -19,12 +18,14 @@ from synth.api.outcome import Outcome
 from synth.api.results import Filled, FilledRow, Report, Review
 from synth.api.run import Run, runs_on
 from synth.api.table import Table, opened
+from synth.arguments import one_of
 from synth.datasets.from_tables import earlier_marks, table_datasets
 from synth.datasets.python_values import python_datasets
 from synth.datasets.shown_columns import with_shown_columns
 from synth.errors import InputError, NoProgramError, SynthError, SynthWarning
 from synth.language.grammar import DEFAULT_MAX_BITS, Limits
 from synth.learning import learner
+from synth.learning.curves.trade_off import trade_off
 from synth.learning.diagnosis.rivals import Rival, top_rivals
 from synth.learning.examples import Dataset
 from synth.learning.learned import Learned
@@ -36,8 +37,6 @@ from synth.learning.settings import Sample, Selector, Settings, SrmWeights, chec
 from synth.reports.findings import learning_report
 from synth.reports.suspects import write_suspects
 from synth.search.budget import DEFAULT_MEMORY, Stopped, cancellable
-
-Option = TypeVar("Option", bound=StrEnum)
 
 
 class Session:
@@ -87,9 +86,9 @@ class Session:
     ) -> None:
         settings = Settings(
             limits=Limits(max_size, max_bits),
-            selector=_one_of(Selector, selector, "selector"),
-            srm_weights=_one_of(SrmWeights, srm_weights, "srm_weights"),
-            sample=None if sample is None else _one_of(Sample, sample, "sample"),
+            selector=one_of(Selector, selector, "selector"),
+            srm_weights=one_of(SrmWeights, srm_weights, "srm_weights"),
+            sample=None if sample is None else one_of(Sample, sample, "sample"),
             epsilon=epsilon,
             delta=delta,
             tolerance=None if tolerance is None else checked_tolerance(tolerance),
@@ -254,6 +253,16 @@ class Session:
         )
         return Report(text, summary)
 
+    def plot(self, path: str | os.PathLike[str], *, top: int = 12) -> None:
+        """Draw the trade of length against error, for up to `top` programs beside the chosen."""
+        from synth.reports.curve_plot import check_plot, plot_trade_off
+
+        check_plot(os.fspath(path))
+        trades = {result.target: trade_off(result, top) for result in self._outcome.results}
+        if not all(trades.values()):
+            raise InputError("--plot needs a random sample: typed examples have no error to trade")
+        plot_trade_off(trades, os.fspath(path))
+
     @cached_property
     def _lines(self) -> set[int]:
         rows = self._file.rows() if self._file else self._tables[0].records()
@@ -307,10 +316,3 @@ def _names(given: Any) -> list[str]:
     if given is None:
         return []
     return [str(given)] if isinstance(given, str | int) else list(map(str, given))
-
-
-def _one_of(options: type[Option], value: str, name: str) -> Option:
-    try:
-        return options(value)
-    except ValueError:
-        raise InputError(f"{name} must be one of {', '.join(options)}, not {value!r}") from None

@@ -30,8 +30,13 @@ def finite_eps(class_size: int, rows: int, delta: float) -> float:
 @with_plain_numbers
 def agnostic_m(class_size: int, epsilon: float, delta: float) -> int:
     """⌈2·ln(2H/δ)/ε²⌉: rows after which exact ERM is within ε of the best program in the class."""
+    return agnostic_rows(_class_bits(class_size), epsilon, delta)
+
+
+def agnostic_rows(bits: float, epsilon: float, delta: float) -> int:
+    """`agnostic_m` from lg H, for a class too large to write its size out."""
     check_rate("epsilon", epsilon)
-    return as_sample_size(2 * surprise_of(delta, _class_bits(class_size) + 1) / epsilon**2)
+    return as_sample_size(2 * surprise_of(delta, bits + 1) / epsilon**2)
 
 
 @with_plain_numbers

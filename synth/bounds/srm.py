@@ -45,15 +45,23 @@ def srm_geometric_m(class_size: int, index: int, epsilon: float, delta: float) -
 
 
 @with_plain_numbers
-def srm_vc_square(dimension: int, index: int, rows: int, misses: int, delta: float) -> float:
+def srm_vc_square(
+    dimension: int, index: int, rows: int, misses: int, delta: float, *, capped: bool = True
+) -> float:
     """`vc_agnostic` at δ/(2n²)."""
-    return vc_agnostic(dimension, rows, misses, delta, bits=math.log2(_square(index)))
+    return vc_agnostic(
+        dimension, rows, misses, delta, bits=math.log2(_square(index)), capped=capped
+    )
 
 
 @with_plain_numbers
-def srm_vc_geometric(dimension: int, index: int, rows: int, misses: int, delta: float) -> float:
+def srm_vc_geometric(
+    dimension: int, index: int, rows: int, misses: int, delta: float, *, capped: bool = True
+) -> float:
     """`vc_agnostic` at δ·2^−n."""
-    return vc_agnostic(dimension, rows, misses, delta, bits=math.log2(_geometric(index)))
+    return vc_agnostic(
+        dimension, rows, misses, delta, bits=math.log2(_geometric(index)), capped=capped
+    )
 
 
 @with_plain_numbers

@@ -45,14 +45,16 @@ def vc_realizable(dimension: int, rows: int, delta: float) -> float:
 
 
 @with_plain_numbers
-def vc_agnostic(dimension: int, rows: int, misses: int, delta: float, *, bits: float = 0) -> float:
+def vc_agnostic(
+    dimension: int, rows: int, misses: int, delta: float, *, bits: float = 0, capped: bool = True
+) -> float:
     """k/m + √(8·ln(4·S(2m)/δ)/m): the error of every program (Anthony and Bartlett 1999).
 
     The root also bounds how far the true error can lie below k/m.
     """
     check_sample(rows, misses)
     surprise = _log_sauer(dimension, 2 * rows) + surprise_of(delta, bits) + math.log(4)
-    return as_error_bound(misses / rows + math.sqrt(8 * surprise / rows)) if rows else 1.0
+    return as_error_bound(misses / rows + math.sqrt(8 * surprise / rows), capped) if rows else 1.0
 
 
 @with_plain_numbers

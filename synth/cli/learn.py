@@ -7,7 +7,15 @@ from typing import Annotated
 from typer import Option
 
 from synth.api import Model, Session, Table
-from synth.api.choices import DEFAULT_MAX_BITS, Sample, Selector, SrmWeights, check_formats, cluster
+from synth.api.choices import (
+    DEFAULT_MAX_BITS,
+    Sample,
+    Selector,
+    SrmWeights,
+    check_formats,
+    check_plot,
+    cluster,
+)
 from synth.atomic import check_outputs
 from synth.cli import options as o
 from synth.cli.asking import ask_and_learn
@@ -34,7 +42,10 @@ def learn(
     save: Annotated[str | None, Option(metavar="MODEL.json", help="Store the model.")] = None,
     suspects: Annotated[str | None, Option(metavar="OUT", help="List the rows it misses.")] = None,
     ask: Annotated[bool, Option("--ask", help="Ask for the most telling labels.")] = False,
-    top: Annotated[int, Option(metavar="K", min=0, help="List rivals that differ.")] = 0,
+    top: Annotated[int, Option(metavar="K", min=0, help="List rivals, and shorter rules.")] = 0,
+    plot: Annotated[
+        str | None, Option(metavar="OUT.png", help="Draw error against length.")
+    ] = None,
     explain: Annotated[bool, Option("--explain", help="Show each bound's arithmetic.")] = False,
     as_json: o.Json = False,
     grammar: o.GrammarName = "auto",
@@ -65,9 +76,13 @@ def learn(
     status = status or why
     _check_usage(file, fill, status, ask, sample)
     read = {"the grammar": grammar, "the operators": operators, **o.lookup_files(lookup, file)}
-    check_outputs(file, {"--save": save, "--suspects": suspects}, {"--fill": fill}, read)
+    check_outputs(
+        file, {"--save": save, "--suspects": suspects, "--plot": plot}, {"--fill": fill}, read
+    )
     check_formats(fill, suspects)
     table = Table(file, encoding, delimiter, header, sheet, decimal, skip)
+    if plot:
+        check_plot(plot)
     session = Session(
         table,
         target=target,
@@ -125,6 +140,8 @@ def learn(
     with progress("Weighing doubt", 1, lambda: table.progress):
         report = session.report(top=top, explain=explain)
     print(json.dumps(report.summary) if as_json else report, file=screen)
+    if plot:
+        session.plot(plot, top=top) if top else session.plot(plot)
 
 
 def _check_usage(

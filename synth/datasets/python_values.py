@@ -62,7 +62,16 @@ def _plain(value: Any) -> Any:
         return None
     if isinstance(value, list | tuple):
         return tuple(map(_plain, value))
-    return Decimal(repr(value)) if isinstance(value, float) else value
+    return Decimal(repr(_as_shown(value))) if isinstance(value, float) else value
+
+
+def _as_shown(value: float) -> float:
+    """To 15 digits, as in a spreadsheet, so that 3 * 1.1 is 3.3 and 100.1 - 100 is 0.1."""
+    shown = float(f"{value:.15g}")
+    if shown == value or value.is_integer():
+        return value
+    rough = float(f"{value:.12g}")
+    return rough if rough == float(f"{value:.7g}") else shown
 
 
 def output_type(labels: Iterable[Any]) -> str:

@@ -40,6 +40,7 @@ class Result:
     ranked: list[Candidate]
     details: dict[str, Any] = field(default_factory=dict)
     cause: Cause | None = None  # of the misses, where they are not scattered at random
+    other_rules: list[Hypothesis] | None = None  # of other sizes, once they have been asked for
 
     @property
     def settings(self) -> Settings:

@@ -1,13 +1,15 @@
-"""Learning curves as a picture: a panel for each selector, and one for halving's mistakes."""
+"""Curves as pictures: error against the sample's size, and against the program's length."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 from synth.atomic import atomic_write
 from synth.errors import InputError
 from synth.learning.curves.curve import Point
+from synth.learning.curves.trade_off import Trade
 
 BOUNDS = {"finite": "finite class", "occam": "Occam", "srm": "SRM", "vc": "VC"}
 STYLES = {"finite": "s-", "occam": "^--", "srm": "x-.", "vc": "+:"}  # bounds often coincide
@@ -46,6 +48,31 @@ def plot_curve(points: Sequence[Point], title: str, path: str) -> None:
         axes.xaxis.set_major_formatter("{x:g}")
         axes.grid(alpha=0.25)
         axes.legend(fontsize="small", loc="upper center", bbox_to_anchor=(0.5, -0.17))
+    _save(figure, path)
+
+
+def plot_trade_off(trades: Mapping[str, Sequence[Trade]], path: str) -> None:
+    """A panel for each target."""
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(1.5 * PANEL_INCHES, PANEL_INCHES * len(trades)), layout="constrained")
+    for number, (target, series) in enumerate(trades.items(), start=1):
+        axes = figure.add_subplot(len(trades), 1, number)
+        sizes, errors = [t.size for t in series], [t.error for t in series]
+        axes.step(sizes, list(accumulate(errors, min)), "k-", where="post", alpha=0.4)
+        axes.plot(sizes, errors, "ko")
+        for chosen in (trade for trade in series if trade.is_chosen):
+            axes.plot(chosen.size, chosen.error, "r*", markersize=16, label="chosen")
+        axes.set_title(target, parse_math=False)
+        axes.set(xlabel="nodes", ylabel="rows missed", xlim=(0, None), ylim=(0, None))
+        axes.locator_params("x", integer=True)
+        axes.yaxis.set_major_formatter("{x:.1%}")
+        axes.grid(alpha=0.25)
+        axes.legend()
+    _save(figure, path)
+
+
+def _save(figure: Any, path: str) -> None:
     with atomic_write(path) as file:
         figure.savefig(file, format=Path(path).suffix[1:].lower(), dpi=120)
 

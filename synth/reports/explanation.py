@@ -5,8 +5,9 @@ import math
 from synth import bounds
 from synth.learning.certification.certificate import Claim
 from synth.learning.labels import baseline_bits, miss_bits
+from synth.learning.planning.sample_sizes import union_dimensions_of
 from synth.learning.result import Result
-from synth.learning.selectors.objectives import size_class
+from synth.learning.selectors.objectives import Fit, size_class, srm_bound
 from synth.learning.settings import Sample
 from synth.reports.report import Lines, class_size_text
 from synth.search.problem import TYPED_ROWS
@@ -123,6 +124,10 @@ def _textbook(result: Result, dimension: int | None) -> str:
         values["VC: k/m + √(8·ln(4·S(2m)/δ)/m)"] = bounds.vc_agnostic(
             dimension, m, k, delta, bits=formats
         )
+    if unions := union_dimensions_of(result.task.dsl, result.task.grammar):
+        fit = Fit.of(hypothesis, k, frozenset())
+        formula = f"SRM, {counted(fit.shapes, 'shape')}, d ≤ {unions(fit.shapes)}: VC at its δ"
+        values[formula] = min(srm_bound(result.task, m)(fit), 1.0)
     heading = (
         "For comparison only: each spends all of δ, and is capped at 1. With the format's bits,\n"
         f"ln|H| = {math.log(programs):.4f} and ln|Hₙ| = {math.log(same_size):.4f}; "

@@ -1,10 +1,12 @@
 """What `learn` reports beyond the model itself, both as screen lines and as JSON."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
+from synth.learning.curves.trade_off import Trade, trade_off
 from synth.learning.diagnosis.rivals import Rival, top_rivals
 from synth.learning.doubt.review import Review
 from synth.learning.learned import Learned
@@ -13,7 +15,7 @@ from synth.learning.result import Result
 from synth.reports.explanation import explanation
 from synth.reports.outputs import by_target, outputs_summary, outputs_text
 from synth.reports.profile import profile_text, question_text, review_json, statuses_text
-from synth.reports.report import Lines
+from synth.reports.report import Lines, grid
 from synth.wording import cell_text, counted, escaped
 
 SIZES_SHOWN = 12
@@ -47,10 +49,13 @@ def _findings(
     findings = Findings()
     if "halving" in result.details:
         findings.add_halving(result.details["halving"])
+    if "srm" in result.details:
+        findings.add_srm(result.details["srm"])
     if result.survey.blank:
         findings.add_review(blanks, learned.columns, filled=filled)
     if top:
         findings.add_rivals(top_rivals(result, top))
+        findings.add_trade_off(trade_off(result, top))
     if explain:
         findings.add_explanation(explanation(result, learned.figures.get("vc_dimension")))
     return findings
@@ -87,9 +92,9 @@ class Findings:
         sizes = figures["version_space_sizes"]
         if len(sizes) > SIZES_SHOWN:  # only where it shrank, with the examples seen by then
             steps = [next(run) for _, run in groupby(enumerate(sizes), key=lambda step: step[1])]
-            shown = [f"{size:,} ({seen})" if seen else f"{size:,}" for seen, size in steps]
+            shown = [f"{_many(size)} ({seen})" if seen else _many(size) for seen, size in steps]
         else:
-            shown = [f"{size:,}" for size in sizes]
+            shown = list(map(_many, sizes))
         self.lines += [
             ("Versions", f"{' → '.join(shown)} left, as each example is seen"),
             (
@@ -99,6 +104,24 @@ class Findings:
                 f"vote, against {counted(figures['weighted_mistake_bound'], 'bit')}",
             ),
         ]
+
+    def add_srm(self, figures: dict[str, Any]) -> None:
+        header = ["shapes", "VC dimension ≤", f"misses of {figures['rows']:,}", "bound"]
+        body = (
+            [str(c["shapes"]), str(c["vc_dimension"]), f"{c['misses']:,}", f"{c['bound']:.4f}"]
+            for c in figures["classes"]
+        )
+        self.lines.append(("SRM", grid([header, *body])))
+
+    def add_trade_off(self, trades: list[Trade]) -> None:
+        self.json["trade_off"] = [trade._asdict() for trade in trades]
+        if len(trades) < 2:
+            return
+        body = (["*" * t.is_chosen, str(t.size), str(t.bits), f"{t.error:.1%}"] for t in trades)
+        header, *lines = grid([["", "nodes", "bits", "missed"], *body]).splitlines()
+        lines = [f"{line}  {escaped(t.program)}" for line, t in zip(lines, trades, strict=True)]
+        advice = "Only the chosen one (*) is certified; --max-size NODES learns a shorter one"
+        self.lines.append(("Trade-off", "\n".join([header, *lines, advice])))
 
     def add_review(self, review: Review, columns: tuple[str, ...], *, filled: bool) -> None:
         self.rows.append(("Filled" if filled else "Blank", profile_text(review)))
@@ -114,6 +137,10 @@ class Findings:
     def add_explanation(self, lines: Lines) -> None:
         self.lines += lines
         self.json["explanation"] = {label.lower(): text for label, text in lines}
+
+
+def _many(count: int) -> str:
+    return f"{count:,}" if count < 10**12 else f"2^{math.log2(count):.1f}"
 
 
 def _rival_text(rival: Rival) -> str:

@@ -66,11 +66,17 @@ def aligned(lines: Lines) -> str:
     return "\n".join(label.ljust(LABEL_WIDTH) + text.replace("\n", indent) for label, text in lines)
 
 
+def grid(rows: Sequence[Sequence[str]]) -> str:
+    """Columns, aligned to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.rjust, row, widths)).rstrip() for row in rows)
+
+
 def class_size_text(log2: float, exact: bool) -> str:
     if log2 < EXACT_COUNT_BELOW:
         size = counted(round(2**log2), "program")
     else:
-        size = f"2^{log2:.5g} programs"
+        size = f"2^{log2:.5g} programs" if log2 < 10_000 else f"2^{log2:,.0f} programs"
     return size if exact else f"at most {size}"
 
 

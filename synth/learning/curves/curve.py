@@ -14,7 +14,7 @@ from synth.learning.settings import Selector
 Point = dict[str, Any]
 
 
-def curve(
+def measure(
     experiment: Experiment, selectors: Sequence[Selector], sizes: Sequence[int], trials: int
 ) -> Iterator[Point]:
     """For each selector and size: mean errors, each mean bound, and how often it was exceeded."""

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from synth import bounds
 from synth.learning.examples import Example, salted_random
 from synth.learning.selectors.dispatch import select
-from synth.learning.selectors.objectives import Fit, size_class
-from synth.learning.settings import Selector, SrmWeights
+from synth.learning.selectors.objectives import Fit, srm_bound
+from synth.learning.settings import Selector
 from synth.learning.task import Task
 from synth.search.budget import Budget, Stopped
 
@@ -51,8 +51,6 @@ class Experiment:
     def _bounds(self, fit: Fit, rows: int) -> dict[str, float]:
         """Each class is multiplied by the formats that its outputs might have been given."""
         delta, misses, formats = self.task.settings.delta, fit.misses, fit.format_bits
-        is_square = self.task.settings.srm_weights is SrmWeights.SQUARE
-        srm = bounds.srm_square if is_square else bounds.srm_geometric
         programs = self.class_size << formats
         if not self.realizable:
             finite = bounds.agnostic_eps(programs, rows, misses, delta)
@@ -61,7 +59,7 @@ class Experiment:
         found = {
             "finite": finite,
             "occam": bounds.occam_exact(fit.charged_bits, rows, misses, delta),
-            "srm": srm(size_class(self.task, fit.size) << formats, fit.size, rows, misses, delta),
+            "srm": min(srm_bound(self.task, rows)(fit), 1.0),
         }
         if (dimension := self.vc_dimension) is None:
             return found

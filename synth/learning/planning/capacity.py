@@ -3,8 +3,14 @@
 The bounds are for rows with no missing cells, and hold whatever the limits on length and size.
 """
 
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from synth.bounds.numerics import least_integer
+from synth.bounds.vc import sauer
 from synth.language.codes import SignsCode
 from synth.language.grammar import Choice
+from synth.language.program import Program
 from synth.language.types import Type
 from synth.operators.semantics import Semantics
 
@@ -16,16 +22,55 @@ def vc_dimension(semantics: Semantics) -> int | None:
     start = semantics.grammar.start
     if semantics.offered(start) & {"domain", "or"} or semantics.type(start) is not Type.BOOL:
         return None
-    shapes = _Shapes(semantics)
-    bounds = (shapes.conjunctions(), shapes.boxes(), shapes.halfspaces())
-    return min((bound for bound in bounds if bound is not None), default=None)
+    return _Shapes(semantics, semantics.grammar.sorts[start]).dimension()
+
+
+def union_dimensions(semantics: Semantics) -> Callable[[int], int] | None:
+    """Where the programs are unions of shapes of known dimension: that of unions of up to k.
+
+    On a line k intervals shatter 2k points. Otherwise k shapes have at most S(m)^k labellings,
+    which falls short of 2^m from some m on (Blumer et al. 1989).
+    """
+    grammar, sorts, shapes = semantics.grammar, [semantics.grammar.start], []
+    for sort in sorts:
+        for choice in grammar.sorts.get(sort, ()):
+            if choice in semantics.choices(sort, "or"):
+                sorts += [slot for slot in dict.fromkeys(choice.slots) if slot not in sorts]
+            else:
+                shapes.append(choice)
+    if "or" not in semantics.offered(grammar.start) or not grammar.sorts.keys() >= {*sorts}:
+        return None
+    one = _Shapes(semantics, shapes)
+    if (dimension := one.dimension()) is None:
+        return None
+
+    @cache
+    def of_union(count: int) -> int:
+        if count == 1 or (one.columns == 1 and one.boxes() is not None):
+            return count * dimension
+        unshattered = least_integer(
+            lambda rows: sauer(dimension, rows) ** count < 2**rows, count * dimension + 1
+        )
+        return unshattered - 1
+
+    return of_union
+
+
+def union_size(semantics: Semantics, program: Program) -> int:
+    """How many shapes `or` joins at the top."""
+    if semantics.operators[program.production].name != "or":
+        return 1
+    return sum(union_size(semantics, c) if isinstance(c, Program) else 1 for c in program.children)
 
 
 class _Shapes:
-    def __init__(self, semantics: Semantics) -> None:
-        self.semantics, self.grammar = semantics, semantics.grammar
-        self.top = self.grammar.sorts[self.grammar.start]
+    def __init__(self, semantics: Semantics, top: Sequence[Choice]) -> None:
+        self.semantics, self.grammar, self.top = semantics, semantics.grammar, top
         self.columns = len(self.grammar.columns.of_type(Type.NUMBER))
+
+    def dimension(self) -> int | None:
+        bounds = (self.conjunctions(), self.boxes(), self.halfspaces())
+        return min((bound for bound in bounds if bound is not None), default=None)
 
     def conjunctions(self) -> int | None:
         """n for n Boolean columns; but the four conjunctions of one column shatter two rows."""
@@ -46,20 +91,20 @@ class _Shapes:
         A row that one of them can exclude alone is the extreme on some side, so no more rows
         than sides are shattered. Without `and`, counting the labellings may give less.
         """
-        tests, sorts = [], [self.grammar.start]
-        for sort in sorts:
-            if sort not in self.grammar.sorts:
+        tests, choices = [], list(self.top)
+        for choice in choices:
+            if self._name(choice) != "and":
+                tests.append(self._directions(choice))
+            elif not self.grammar.sorts.keys() >= {*choice.slots}:
                 return None
-            for choice in self.grammar.sorts[sort]:
-                if self._name(choice) == "and":
-                    sorts += [slot for slot in dict.fromkeys(choice.slots) if slot not in sorts]
-                else:
-                    tests.append(self._directions(choice))
+            else:
+                below = (other for slot in choice.slots for other in self.grammar.sorts[slot])
+                choices += [other for other in dict.fromkeys(below) if other not in choices]
         if not all(tests):
             return None
         directions = len(set().union(*tests))
         sides = directions * self.columns
-        if "and" in self.semantics.offered(self.grammar.start):
+        if "and" in map(self._name, self.top):
             return sides
         is_interval = any(len(test) > 1 for test in tests)
 

@@ -7,7 +7,7 @@ from synth.errors import InputError
 from synth.learning.examples import Example
 from synth.learning.hypothesis import Hypothesis
 from synth.learning.selectors.anytime import AnytimeSelector
-from synth.learning.selectors.objectives import Candidate, objective, scored
+from synth.learning.selectors.objectives import Candidate, objective, scored, srm_classes
 from synth.learning.selectors.pruning import pruned
 from synth.learning.selectors.readable import is_classification, readable_first
 from synth.learning.selectors.selection import Selection
@@ -53,9 +53,11 @@ def select(
     selection = AnytimeSelector(task, examples, selector, budget).select(work, seeds)
     labels = [example.label for example in examples]
     if selector is Selector.MDL and selection.best and is_classification(task.settings, labels):
-        selection = readable_first(selection, examples)
+        selection = readable_first(selection, examples, task.settings.limits.max_size)
     else:
         selection.second_opinion = None
+    if selector is Selector.SRM:
+        selection.details |= srm_classes(task, len(examples), selection.ranked)
     return _with_best_pruned(selection, task, examples, selector)
 
 
@@ -79,8 +81,11 @@ def _over_whole_class(
 ) -> Selection:
     from synth.learning.selectors.exhaustive import minimise
     from synth.learning.selectors.halving import halve
+    from synth.learning.selectors.thresholds import families, halve_thresholds
     from synth.learning.selectors.whole_class import WholeClass
 
+    if selector is Selector.HALVING and families(task):
+        return halve_thresholds(task, examples, budget)
     whole = WholeClass(task, examples, budget, work)
     if selector is Selector.HALVING:
         return halve(whole, examples)

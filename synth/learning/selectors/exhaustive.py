@@ -8,6 +8,7 @@ from synth.language.program import Program
 from synth.learning.examples import Example
 from synth.learning.hypothesis import Hypothesis, agrees
 from synth.learning.labels import class_names
+from synth.learning.planning.capacity import union_size
 from synth.learning.selectors.objectives import Candidate, Fit, Objective, objective
 from synth.learning.selectors.selection import Selection
 from synth.learning.selectors.whole_class import Reading, Shard, WholeClass
@@ -61,7 +62,8 @@ def _best_in_shard(
             if (hypothesis := reading.hypothesis(program)) is None:
                 break
             naming = hypothesis.naming_bits(classes) if classes else 0
-            perfect = Fit(0, block.bits, hypothesis.format_bits, block.size, naming_bits=naming)
+            shapes = union_size(hypothesis.semantics, program)
+            perfect = Fit(0, block.bits, hypothesis.format_bits, block.size, 0, naming, shapes)
             if perfect not in too_many:
                 to_beat = best[0] if best else WORST
                 too_many[perfect] = _losing_misses(score, perfect, to_beat, len(examples))

@@ -52,17 +52,19 @@ def halve(whole: WholeClass, examples: Sequence[Example]) -> Selection:
         return Selection([], Stopped.TIMEOUT)
     except KeyboardInterrupt:
         return Selection([], Stopped.INTERRUPTED)
-    ranked = [
-        Candidate((0, h.bits), Fit.of(h, 0, frozenset()), h)
-        for h in map(reading.hypothesis, tally.survivors)
-        if h is not None
-    ]
-    shortest = ranked[0].fit.bits if ranked else NEVER
+    survivors = filter(None, map(reading.hypothesis, tally.survivors))
+    return report(tally, list(survivors), len(examples))
+
+
+def report(tally: Tally, survivors: Sequence[Hypothesis], examples: int) -> Selection:
+    """The shortest survivor comes first."""
+    ranked = [Candidate((0, h.bits), Fit.of(h, 0, frozenset()), h) for h in survivors]
+    shortest, size = ranked[0].fit.bits if ranked else NEVER, tally.programs.total()
     figures = {
-        "version_space_sizes": [whole.size, *_surviving(tally.programs, len(examples))],
-        "mistakes": _mistakes(tally.programs, len(examples)),
-        "mistake_bound": bounds.halving(max(whole.size, 1)),
-        "weighted_mistakes": _mistakes(tally.mass, len(examples)),
+        "version_space_sizes": [size, *_surviving(tally.programs, examples)],
+        "mistakes": _mistakes(tally.programs, examples),
+        "mistake_bound": bounds.halving(max(size, 1)),
+        "weighted_mistakes": _mistakes(tally.mass, examples),
         "weighted_mistake_bound": shortest,
     }
     return Selection(ranked, Stopped.EXHAUSTED, shortest, {"whole_class": True, "halving": figures})

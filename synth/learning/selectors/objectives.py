@@ -1,8 +1,9 @@
 """What each selector minimises."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from synth import bounds
 from synth.language.counting import QUICK, TooManyToCountError, count_by_size
@@ -10,6 +11,8 @@ from synth.language.grammar import Limits
 from synth.learning.examples import Example
 from synth.learning.hypothesis import Hypothesis
 from synth.learning.labels import class_names, miss_bits
+from synth.learning.planning.capacity import union_size
+from synth.learning.planning.sample_sizes import union_dimensions_of
 from synth.learning.settings import Selector, SrmWeights
 from synth.learning.task import Task
 from synth.search.corrections import correction_bits
@@ -26,11 +29,13 @@ class Fit(NamedTuple):
     size: int
     penalty: float = 0.0  # from the unlabelled rows
     naming_bits: int = 0  # see Hypothesis.naming_bits
+    shapes: int = 1  # that `or` joins at the top
 
     @classmethod
     def of(cls, hypothesis: Hypothesis, misses: int, classes: frozenset[str]) -> "Fit":
         lengths = hypothesis.bits, hypothesis.format_bits, hypothesis.program.size
-        return cls(misses, *lengths, naming_bits=hypothesis.naming_bits(classes))
+        shapes = union_size(hypothesis.semantics, hypothesis.program)
+        return cls(misses, *lengths, naming_bits=hypothesis.naming_bits(classes), shapes=shapes)
 
     @property
     def charged_bits(self) -> int:
@@ -65,14 +70,39 @@ def objective(selector: Selector, task: Task, labels: Sequence[str]) -> Objectiv
             fit.bits,
         )
     if selector is Selector.SRM:
-        is_square = task.settings.srm_weights is SrmWeights.SQUARE
-        bound = bounds.srm_square if is_square else bounds.srm_geometric
-        programs = cache(lambda size: size_class(task, size))
-        return lambda fit: (
-            bound(programs(fit.size), fit.size, rows, fit.misses, delta, capped=False),
-            fit.bits,
-        )
+        bound = srm_bound(task, rows)
+        return lambda fit: (bound(fit._replace(format_bits=0)), fit.bits)
     return lambda fit: (fit.misses, fit.bits)
+
+
+def srm_bound(task: Task, rows: int) -> Callable[[Fit], float]:
+    """Uncapped. Class n holds the unions of n shapes, where their VC dimension is known, and
+    otherwise the programs of n nodes. The outputs' format is charged for."""
+    is_square = task.settings.srm_weights is SrmWeights.SQUARE
+    delta = task.settings.delta
+    if dimension := union_dimensions_of(task.dsl, task.grammar):
+        share = cache(lambda n: math.log2(2 * n * n) if is_square else n)
+        return lambda fit: bounds.vc_agnostic(
+            dimension(fit.shapes), rows, fit.misses, delta,
+            bits=share(fit.shapes) + fit.format_bits, capped=False,
+        )  # fmt: skip
+    bound = bounds.srm_square if is_square else bounds.srm_geometric
+    programs = cache(lambda size: size_class(task, size))
+    return lambda fit: bound(
+        programs(fit.size) << fit.format_bits, fit.size, rows, fit.misses, delta, capped=False
+    )
+
+
+def srm_classes(task: Task, rows: int, ranked: Sequence[Candidate]) -> dict[str, Any]:
+    """For each number of shapes, the fewest misses found and their bound."""
+    if not (dimension := union_dimensions_of(task.dsl, task.grammar)):
+        return {}
+    bound, best = srm_bound(task, rows), {c.fit.shapes: c.fit for c in reversed(ranked)}
+    classes = [
+        {"shapes": n, "vc_dimension": dimension(n), "misses": fit.misses, "bound": bound(fit)}
+        for n, fit in sorted(best.items())
+    ]
+    return {"srm": {"rows": rows, "classes": classes}}
 
 
 def scored(

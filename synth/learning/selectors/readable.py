@@ -29,10 +29,14 @@ def is_classification(settings: Settings, labels: Sequence[str]) -> bool:
     return settings.selector is Selector.AUTO and 1 < len(class_names(labels)) <= MOST_CLASSES
 
 
-def readable_first(selection: Selection, examples: Sequence[Example]) -> Selection:
+def readable_first(
+    selection: Selection, examples: Sequence[Example], max_size: int | None
+) -> Selection:
     """With a readable best, and a second opinion only if it might prove the better of the two."""
     best, other = selection.ranked[0], selection.second_opinion
-    readable = next((c for c in selection.ranked if c.fit.size <= READABLE_NODES), best)
+    readable = next(
+        (c for c in selection.ranked if c.fit.size <= (max_size or READABLE_NODES)), best
+    )
     gained = readable.fit.misses - best.fit.misses
     if best.fit.misses and gained <= max(LONG_RULE_SHARE * len(examples), best.fit.misses):
         best = readable

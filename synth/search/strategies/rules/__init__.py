@@ -44,14 +44,14 @@ def _boolean_domains(problem: Problem) -> list[str]:
     return [sort for sort in sorts if problem.semantics.likely_type(sort) is Type.BOOL]
 
 
-def _has_classes(problem: Problem) -> bool:
+def has_classes(problem: Problem) -> bool:
     if problem.may_memorise or len(problem.rows) < LEAST_ROWS:
         return False
     return _is_yes_or_no(problem) or _is_choice_of_labels(problem)
 
 
 STRATEGIES: tuple[Strategy, ...] = (
-    Strategy(f"{__name__}.learner:learn_rule", _has_classes, SHARE),
+    Strategy(f"{__name__}.learner:learn_rule", has_classes, SHARE),
     Strategy(f"{__name__}.direct:conjunction", lambda p: "all_hold" in p.offered, SHARE),
     Strategy(f"{__name__}.direct:grid_threshold", lambda p: "reaches" in p.offered, SHARE),
 )

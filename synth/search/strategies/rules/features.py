@@ -11,7 +11,7 @@ from synth.language.grammar import NEVER
 from synth.language.types import Type, Value
 from synth.operators.declaration import Number
 from synth.search.problem import UNWRITABLE, Problem
-from synth.search.strategies.rules import MOST_CLASSES
+from synth.search.strategies.rules import MOST_CLASSES, READABLE_NODES
 from synth.search.strategies.rules.cuts import best_gaps, shortest_between
 from synth.search.strategies.rules.rowsets import (
     Labelling,
@@ -81,6 +81,7 @@ class Context:
         self.repeats = 2 if is_twice else 1
         self.size = len(problem.rows) // self.repeats
         self.rows, self.goal = problem.rows[: self.size], problem.goal[: self.size]
+        self.most_nodes = problem.limits.max_size or READABLE_NODES - 1  # a domain takes one
         self.everything: Rows = (1 << self.size) - 1
         self.count_work = 0.07 + self.size / 7000  # of intersecting two sets and counting
         self.miss_bits = TYPICAL_MISS_BITS * self.repeats if problem.noisy else self.price(1)

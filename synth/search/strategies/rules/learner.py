@@ -11,7 +11,6 @@ from synth.language.program import Program
 from synth.language.types import Value
 from synth.search.budget import SECOND
 from synth.search.problem import Problem
-from synth.search.strategies.rules import READABLE_NODES
 from synth.search.strategies.rules.bands import banded, in_rising_order
 from synth.search.strategies.rules.conjunctions import Effort, covered
 from synth.search.strategies.rules.counts import Counting
@@ -44,14 +43,15 @@ PURE, SIZEABLE = 0.95, 0.1  # a side that is this pure, with this share of the r
 SHAKES = 40  # cases, and pairs of them, that are taken out and learned again
 
 
-def learn_rule(problem: Problem) -> Stream:
+def learn_rule(problem: Problem, *, briefly: bool = False) -> Stream:
+    """`briefly` goes on to the shorter rules without the longer search."""
     problem.progress.look_on = problem.noisy
     predicates = Predicates(Context(problem))
     yield from predicates.read_columns()
     yield from predicates.compare_columns()
     classes = predicates.context.classes()
     if classes and predicates.tests:
-        yield from _Learner(predicates, classes).run()
+        yield from _Learner(predicates, classes).run(() if briefly else THOROUGH)
     problem.progress.look_on = False
 
 
@@ -71,7 +71,7 @@ class _Learner:
         self.least = self.coverer.cost(self.best) if self.program else inf
         self.frontier = self.best  # the explorer's best
 
-    def run(self) -> Stream:
+    def run(self, efforts: Sequence[Effort]) -> Stream:
         yield from self._attempts(QUICK, FIRST_LOOK)
         if not self.coverer.misses(self.best) and len(self._tests()) <= FEW_TESTS:
             self.problem.progress.look_on = False
@@ -88,11 +88,11 @@ class _Learner:
             yield from self._attempts(QUICK, FIRST_LOOK if is_rough else inf)
         if not self.context.writer.offers("award"):  # a class for teaching, as SRM weighs them
             yield from self._smaller()
-        elif self.program and self.program.size > READABLE_NODES:
-            yield next((p for p in self._smaller() if p and p.size <= READABLE_NODES), None)
+        elif self.program and self.program.size > (most := self.context.most_nodes):
+            yield next((p for p in self._smaller() if p and p.size <= most), None)
         self.problem.progress.look_on = False
         yield self.program
-        for effort in THOROUGH:
+        for effort in efforts:
             yield from self._attempts(effort)
             yield self.program
             if not self._is_promising():

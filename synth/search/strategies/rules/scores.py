@@ -16,7 +16,6 @@ import numpy as np
 from synth.language.grammar import NEVER
 from synth.language.program import Program
 from synth.language.types import Value
-from synth.search.strategies.rules import READABLE_NODES
 from synth.search.strategies.rules.conjunctions import Conjunction, covered
 from synth.search.strategies.rules.cuts import shortest_between
 from synth.search.strategies.rules.features import Quantity, Steps, Test
@@ -58,8 +57,7 @@ class Term(NamedTuple):
 class Scoring:
     def __init__(self, predicates: Predicates, classes: dict[Value, Rows]) -> None:
         self.predicates, self.context, self.classes = predicates, predicates.context, classes
-        problem = self.context.problem
-        self.most_nodes = problem.limits.max_size or READABLE_NODES - 1
+        self.most_nodes = self.context.most_nodes
         examples = list(zip(self.context.rows, self.context.goal, strict=True))[:MOST_ROWS]
         counts, places = Counter(examples), {e: row for row, e in enumerate(examples)}
         self.rows = np.array(list(places.values()))
