@@ -20,6 +20,8 @@ from synth.language.notation import write_list, write_number
 from synth.language.types import Row, read_list, read_number
 from synth.learning.examples import Dataset, Marked, Record
 
+SHOWN_DIGITS = 15  # of a float, in a spreadsheet
+
 
 def is_frame(data: Any) -> bool:
     return hasattr(data, "columns") and hasattr(data, "itertuples")
@@ -62,16 +64,21 @@ def _plain(value: Any) -> Any:
         return None
     if isinstance(value, list | tuple):
         return tuple(map(_plain, value))
-    return Decimal(repr(_as_shown(value))) if isinstance(value, float) else value
+    return Decimal(repr(_as_meant(value))) if isinstance(value, float) else value
 
 
-def _as_shown(value: float) -> float:
-    """To 15 digits, as in a spreadsheet, so that 3 * 1.1 is 3.3 and 100.1 - 100 is 0.1."""
-    shown = float(f"{value:.15g}")
-    if shown == value or value.is_integer():
+def _as_meant(value: float) -> float:
+    """Without the dust of binary arithmetic: 3 * 1.1 is 3.3, and 100.1 - 100 is 0.1."""
+    if value == _to_digits(value, SHOWN_DIGITS):
         return value
-    rough = float(f"{value:.12g}")
-    return rough if rough == float(f"{value:.7g}") else shown
+    for looked_at, kept in ((SHOWN_DIGITS, 12), (12, 7)):
+        if (short := _to_digits(value, looked_at)) == _to_digits(value, kept):
+            return short
+    return value
+
+
+def _to_digits(value: float, digits: int) -> float:
+    return value if value.is_integer() else float(f"{value:.{digits}g}")
 
 
 def output_type(labels: Iterable[Any]) -> str:
@@ -169,6 +176,7 @@ def _dataset(
     kind = output_type(row[output] for row in rows)
 
     def label(value: Any) -> str | None:
+        value = _to_digits(_as_meant(value), SHOWN_DIGITS) if isinstance(value, float) else value
         cell = to_cell(value).removesuffix(" 00:00:00" if kind == "midnight" else "")
         return (
             "" if cell == empty else None if is_missing(value) or (is_table and not cell) else cell

@@ -18,6 +18,7 @@ from synth.learning.examples import Example
 from synth.learning.hypothesis import Hypothesis
 from synth.learning.planning.sample_sizes import planning_figures, vc_dimension_of
 from synth.learning.result import Result
+from synth.learning.selectors.readable import is_classification
 from synth.learning.settings import Sample, Settings
 from synth.operators.dsl import Dsl
 
@@ -103,7 +104,11 @@ def with_tables(certificate: Certificate, dsl: Dsl) -> Certificate:
 def evidence_of(result: Result) -> Evidence:
     examples, blank = result.survey.shuffled, result.survey.unlabelled
     tolerance = None if result.certificate.exact_bound else result.settings.tolerance
-    return gather(result.hypothesis, examples, blank, close_rivals(result), tolerance)
+    evidence = gather(result.hypothesis, examples, blank, close_rivals(result), tolerance)
+    is_held_out = any(claim.method == "hold-out" for claim in result.certificate.claims)
+    if is_held_out and is_classification(result.settings, [e.label for e in examples]):
+        return replace(evidence, shows_no_rule=False)  # a listing would not have beaten chance
+    return evidence
 
 
 def _figures(result: Result) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from synth.wording import cell_text, counted, escaped, lines_text, name_text, sh
 
 Lines = list[tuple[str, str]]
 LABEL_WIDTH = 11
+MISLABELLED_SHARE = 0.1  # more misses than this are not put down to the labels
 EXACT_COUNT_BELOW = 40  # bits: larger classes are written as powers of two
 LONGEST_GUESS = 200  # characters shown of a program that only lists its examples
 
@@ -101,6 +102,7 @@ def _fits(summary: dict[str, Any]) -> str:
 def _misses(summary: dict[str, Any]) -> str:
     misses, first = summary["misses"], summary["first_misses"]
     is_noise = summary["selector"] == "mdl" and "corrections" not in summary
+    is_noise &= misses <= MISLABELLED_SHARE * summary["examples"]
     verdict = "may be mislabelled" if is_noise else "missed"
     if cause := summary.get("shared_cause"):
         extent = "all" if cause["misses"] == cause["misses_examined"] else "clustered"

@@ -44,7 +44,7 @@ def test_bound_of_a_grammar(cli):
     [
         ["bound"],
         ["bound", "--class-size", "0"],
-        ["bound", "--class-size", "9^9999999"],
+        ["bound", "--class-size", "9^9^99"],
         ["enumerate", "--columns", "x:colour"],
         ["grammars", "nope"],
     ],

@@ -126,11 +126,8 @@ class _Learner:
             )
         if says(("and", either, either)):
             return Shape(labels, labels, MOST_CASES, MOST_TESTS)
-        if says(both) or says(either):
-            return Shape(
-                [False], [True], MOST_CASES if says(either) else 1, MOST_TESTS if says(both) else 1
-            )
-        return Shape([False], [True], 1, 2 if "within" in self.problem.offered else 1)
+        most_tests = MOST_TESTS if says(both) else 2 if "within" in self.problem.offered else 1
+        return Shape([False], [True], MOST_CASES if says(either) else 1, most_tests)
 
     def _tests(self) -> list[Test]:
         return [test for case in self.best.cases for test in case.term]
