@@ -8,8 +8,6 @@ from synth.language.grammar import DEFAULT_MAX_BITS
 from synth.language.library import built_in_grammars, built_in_path
 from synth.learning.parallel import cluster
 from synth.learning.settings import Sample, Selector, SrmWeights
-from synth.reports.curve_plot import check_plot
-from synth.tables import check_formats
 
 __all__ = [
     "DEFAULT_MAX_BITS",
@@ -38,6 +36,13 @@ def check_formats(*destinations: str | None) -> None:
     from synth import tables
 
     tables.check_formats(*destinations)
+
+
+def check_plot(destination: str) -> None:
+    """The same for a picture, which also needs matplotlib."""
+    from synth.reports import curve_plot
+
+    curve_plot.check_plot(destination)
 
 
 def is_compiled() -> bool:

@@ -18,7 +18,7 @@ from synth.search.corrections import correction_bits
 from synth.search.strategies.rules import MOST_CLASSES, READABLE_NODES
 
 LONG_RULE_SHARE = 0.02  # of the rows: an unreadable rule must gain these, and halve the misses
-FIRM_SHARE = 1 / 3  # of the labels' own bits: a fit that is shorter needs no second opinion
+FIRM_SHARE = 0.5  # of the labels' own bits: a fit that is shorter needs no second opinion
 FITTED_PER_NODE, FITTED_PER_MISS = 0.7, 0.3  # the rows that a rule may have gained by chance
 FEWER_MISSES, NODE_BITS = 2, 0.2  # what a longer rule must gain, in rows and in corrections
 DEVIATIONS = 2.5  # of agreement with the labels, above that of outputs dealt at random

@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import ceil
 from typing import NamedTuple
 
-from synth.language.codes import IntegerCode
+from synth.language.codes import DecimalCode
 from synth.language.grammar import Choice
 from synth.language.program import Node, Program
 from synth.language.rule_codes import GridCode
@@ -122,8 +122,9 @@ class _Interval:
         reach = 10 * ceil(max(abs(Fraction(end or 1)) for end in (self.low, self.high)))
         low = -reach if self.low is None else self.low
         high = reach if self.high is None else self.high
-        if not isinstance(self.code, GridCode | IntegerCode):
-            return shortest_between(low, high, takes_high=self.inclusive)
+        if isinstance(self.code, DecimalCode):
+            mantissas = self.code.mantissas
+            return shortest_between(low, high, takes_high=self.inclusive, mantissas=mantissas)
         steps = self.code.steps if isinstance(self.code, GridCode) else 1
         first, beyond = (
             Fraction(end) * steps // 1 + 1 if self.inclusive else ceil(Fraction(end) * steps)

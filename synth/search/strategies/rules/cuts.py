@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from synth.language.codes import INTEGERS, decimal_from
+from synth.language.codes import INTEGERS, IntegerCode, decimal_from
 from synth.operators.declaration import Number
 
 _EXPONENTS_TRIED = 2  # the coarsest that has a multiple in the gap, and the next
@@ -36,7 +36,9 @@ def best_gaps(values: Sequence[Number], wanted: Sequence[bool], slack: int, most
 
 
 @lru_cache(maxsize=1 << 12)
-def shortest_between(low: Number, high: Number, *, takes_high: bool) -> Number:
+def shortest_between(
+    low: Number, high: Number, *, takes_high: bool, mantissas: IntegerCode = INTEGERS
+) -> Number:
     """The shortest decimal in (low, high] or [low, high): the roundest, then the most central."""
     if (low < 0 <= high) if takes_high else (low <= 0 < high):
         return 0
@@ -46,7 +48,7 @@ def shortest_between(low: Number, high: Number, *, takes_high: bool) -> Number:
     for exponent in sorted(exponents):
         span = _mantissas(low, high, exponent, takes_high)
         for mantissa in _worth_trying(span):
-            bits = INTEGERS.bits(mantissa) + INTEGERS.bits(exponent)
+            bits = mantissas.bits(mantissa) + INTEGERS.bits(exponent)
             roundness = [mantissa % step > 0 for step in _ROUND]
             off_centre = abs(2 * mantissa - span.start - span.stop + 1)
             ranked.append((bits, -exponent, roundness, off_centre, mantissa, exponent))
