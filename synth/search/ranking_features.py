@@ -50,6 +50,7 @@ class RankingFeature(Enum):
     ODD_SHIFT = 12.0, "adds an unusual number of days, given one example"
     CONVERTING = 12.0, "reads as a number what is only copied, such as an identifier"
     RAGGED = 14.0, "writes more decimal places than the labels were padded to"
+    PADDED = 3.0, "ends significant digits with a zero, where no label does"
     COARSE = 6.0, "never uses the last of those places"
     FRAGMENT = 36.0, "reads only the digits of a negative or garbled number"
     UNSHOWN_HEX = 48.0, "reads hex, where no column is evidently hex"

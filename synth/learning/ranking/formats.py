@@ -36,6 +36,8 @@ def for_formats(
     yield from _against_places(labels, outputs)
     if not rows:
         return
+    if any(_calls(hypothesis, "round_significant", "round_to_width")):
+        yield RankingFeature.PADDED, _has_padding(outputs) > _has_padding(labels)
     faulty = _faulty_rows(tuple(rows))
     sound = [(row, output) for row, output in zip(rows, outputs, strict=True) if row not in faulty]
     yield RankingFeature.FAILING, _faulty_fills(outputs, [output for _, output in sound])
@@ -174,6 +176,10 @@ def _first_arguments(hypothesis: Hypothesis, node: Program, rows: Sequence[Row])
 def _calls(hypothesis: Hypothesis, *names: str) -> Iterator[Program]:
     operators = hypothesis.semantics.operators
     return (node for node in hypothesis.program.walk() if operators[node.production].name in names)
+
+
+def _has_padding(texts: Sequence[str | None]) -> bool:
+    return any(digits.endswith("0") for digits in _FRACTION.findall("\n".join(filter(None, texts))))
 
 
 def _against_places(labels: Sequence[str], outputs: Sequence[str | None]) -> Charges:

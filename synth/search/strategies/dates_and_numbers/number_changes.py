@@ -12,6 +12,7 @@ from synth.search.strategies.dates_and_numbers.sketches import Change
 
 MODES = ("round_multiple", "floor_multiple", "ceil_multiple", "truncate_multiple", "away_multiple")
 FINEST_DIRECTED = Decimal("0.0001")  # a finer step is only rounded to the nearest, or cut off
+MOST_DIRECTED = 4  # significant digits; more are only rounded to the nearest
 ROUND_STEPS = tuple(map(Decimal, ("1", "0.5", "0.25", "0.2")))  # times a power of ten
 FEWEST_FOR_EVEN_STEPS = 3  # distinct numbers; fewer are too often all even by chance
 UNIT_FACTORS = (60, 3600, 24, 12, 1024, 1024**2, 2)  # likely enough to be guessed from one example
@@ -153,9 +154,8 @@ class NumberChanges:
             yield (("round_even", max(0, -round(math.log10(2 * min(self.slack))))),)
         is_near = all(error < abs(y) for error, y in zip(errors, self.goal, strict=True) if error)
         if is_near and self.digits > SPARE_DIGITS:
-            yield from (
-                (("round_significant", self._longest, m),) for m in ("nearest", "down", "up")
-            )
+            ways = ("nearest", "down", "up") if self._longest <= MOST_DIRECTED else ("nearest",)
+            yield from ((("round_significant", self._longest, way),) for way in ways)
             if len(set(self._powers)) > 1:
                 yield (
                     ("round_to_width", max(len(f"{abs(y):f}".replace(".", "")) for y in self.goal)),
