@@ -1,9 +1,9 @@
 """Dates, times and numbers inside text, as pieces of a text program.
 
-None of them can be inverted, so the search meets in the middle. It reads the inputs in every
-plausible way (`date_sources`, `number_sources`), applies the few changes that the outputs suggest
-(`date_changes`, `number_changes`), and infers the formats that write the results as parts of the
-outputs (`date_formats`, `number_formats`). `dates` and `numbers` drive this, and `pieces` ranks it.
+Few of them can be inverted, so the search meets in the middle. It reads the inputs in every
+plausible way (`*_sources`), combines them (`calculations`, `keyed_constants`), applies the changes
+that the outputs suggest (`*_changes`, `date_schedules`), and infers how the results are written
+(`*_formats`, `number_goals`). `dates` and `numbers` drive this, and `pieces` orders it.
 """
 
 import re

@@ -31,7 +31,7 @@ CALENDAR_STEPS = (
 MODES = {"down": 0, "nearest": 2, "up": 4}  # how many places further down that list each counts
 OFFSETS = {
     "second": ("5 seconds", "10 seconds", "15 seconds"),
-    "minute": ("15 minutes", "5 minutes", "10 minutes"),
+    "minute": ("15 minutes", "5 minutes", "10 minutes", "30 minutes"),
     "hour": ("30 minutes", "1 hour", "15 minutes", "45 minutes", "2 hours", "3 hours", "6 hours"),
     "week": ("6 days",),  # weeks from Sunday
 }

@@ -87,16 +87,19 @@ class NumberPieces:
             yield self._by_keys(calculations, goal)
 
     def _operands(self, days: Sequence[Readings], spans: Sequence[Evaluated]) -> list[Readings]:
-        """A date's digits are none, but the days or hours from one date to another are."""
+        """The digits of a date or a time are none, but the time from one to another is."""
         forward = [s for s in spans if min(s.values) >= 0 and s.sketch[1][0] != "round_date"]
         minutes = [span for span in forward if span.sketch[-1] == "minutes"][:1]
         hours = filter(None, (self.examples.then(span, "divide", 60) for span in minutes))
         lengths = [*hours, *minutes, *(s for s in forward if s.sketch[-1] in ("days", "both"))]
         dated = {name for term in chain(minutes, *days) for name in columns_of(term.sketch)}
+        clocks = [c.sketch for c in self.examples.columns if re.search(r"\d:\d\d", c.values[0])]
         amounts = [
             readings
             for readings in self.amounts
-            if readings[0].sketch[0] not in CODES and not columns_of(readings[0].sketch) & dated
+            if readings[0].sketch[0] not in CODES
+            and not columns_of(readings[0].sketch) & dated
+            and (readings[0].sketch[0] == "parse_duration" or readings[0].sketch[1] not in clocks)
         ]
         return [[length] for length in lengths] + amounts
 
