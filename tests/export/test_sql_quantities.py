@@ -16,6 +16,7 @@ AMOUNT_FRAGMENTS = [
 AMOUNTS = [
     *("($8,171.09)", "2.573,91 €", "€1.779", "$1.259", "$396.34 CR", "5-", "$ -", "£2.5m", "99p"),
     *("Invoice 12: $4.50", "CHF 1'200.-", "2-1/2", "-2½", "15%", "0.15", "1/0", "USD", "000123"),
+    *("40°26'46.5\"S", "W 73 15", "-8.5", "1234"),
 ]
 MEASURE_FRAGMENTS = [
     *"  -.,x'\"",
@@ -51,6 +52,7 @@ def rng():
 
 def test_money_and_fractions(database, rng):
     programs = as_text('parse_money(s, "CR")', 'parse_rate(s, "either")', "parse_fraction(s)")
+    programs += as_text("parse_degrees(s)")
     programs += ['currency_code(s, "USD")', "currency_sign(s[:3]) or else zero_if_blank(s)"]
     programs += [f'check_digit(s, "{scheme}")' for scheme in ("Luhn", "NHS")]
     agree(database, programs, s=AMOUNTS + cells_of(AMOUNT_FRAGMENTS, rng, 100 * SCALE, longest=5))
@@ -69,6 +71,8 @@ def test_writing_quantities(database, rng):
     programs = [
         *as_text(f'convert_unit({number}, "F", "C")', f"round_to_width({number}, 4)"),
         *as_text(f'significant({number}, 3, "nearest")', f"1 - {number}"),
+        f'format_number(at_least({number}, 0), "0.00")',
+        f'format_number({number}, "0.0E-0")',
         f"format_fraction({number}, 16)",
         f'format_in_two({number}, 12, " ft ", "0.0")',
         f'format_scaled({number} * 100, "KB", " ", "0.0", "0")',
