@@ -4,7 +4,7 @@ import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 
-from synth.operators.cues import cue
+from synth.operators.cues import Options, cue
 from synth.operators.dates.calculating import UNIT_SECONDS
 from synth.operators.dates.writing import format_parts
 from synth.operators.declaration import Number, operator
@@ -60,7 +60,16 @@ def parse_duration(text: str, unit: str) -> Number | None:
     return DURATION_CONTEXT.divide(seconds, length) if amounts else None
 
 
-@operator()
+def _clocks_shown(outputs: str, _number: Number) -> list[Options]:
+    is_clock = re.match(r"\d+:\d\d:\d\d$", outputs, re.MULTILINE)
+    return [("seconds", layout) for layout in ("H:mm:ss", "HH:mm:ss") if is_clock]
+
+
+@operator(
+    role=Role.WRITER,
+    cues=_clocks_shown,
+    witnesses=(lambda text: [parse_duration(text, "seconds")], None, None),
+)
 def format_duration(number: Number, unit: str, layout: str) -> str:
     """Writes so many units with the fields D, H, m and s. The largest field has no limit."""
     parts, sizes = _duration_layout(layout)

@@ -57,7 +57,8 @@ class Calculations:
         self._by_size = [[], self._atoms + [c for rate in rates for c in self._changes_by(rate)]]
 
     def small(self) -> Iterator[Term]:
-        """Of two numbers."""
+        """Of two numbers, or of one that was itself counted."""
+        yield from (term for term in self._atoms if term.tree[0].sketch[0] == "time_between")
         yield from self._of_size(2)
         yield from self._idioms()
 
@@ -81,6 +82,14 @@ class Calculations:
                     for term in self._peeled(low, high, sizes, 0, goal.probe, (keys, ordered)):
                         yield term if term and goal.is_near(term.values, choices=tried) else None
 
+    def reciprocals(self, goal: NumberChanges) -> Iterator[Term]:
+        """A constant over a number, as from miles a gallon to litres for 100 km."""
+        for atom in (atom for atom in self._atoms if all(atom.values)):
+            inverse, zeros = [1 / value for value in atom.values], [0.0] * self._count
+            for name, constant in goal.weights(zeros, inverse, choices=1):
+                if name == "multiply" and constant > 0:
+                    yield self._apply("divide", self._constant(constant), atom)
+
     def products(self) -> list[Term]:
         """Each number, and the product of each two."""
         pairs = (pair for pair in combinations(self._atoms, 2) if not pair[0].used & pair[1].used)
@@ -101,19 +110,20 @@ class Calculations:
         return left and right and self.examples.then(left, name, right)
 
     def _as_terms(self, operands: Sequence[Readings]) -> Iterator[Term]:
-        """Readings of the same number share a bit. A percentage is read only as a rate."""
+        """Readings of the same number share a bit. Beside amounts, a percentage is a rate."""
         origins: list[object] = []
         calls = {reading.sketch[:2] for readings in operands for reading in readings}
         lists = {r[0].sketch[1] for r in operands if r[0].sketch[0] == "numeral_at"}
+        has_amounts = any(("parse_rate", text) not in calls for _, text in calls)
         for readings in operands:
             name, text, *_ = sketch = readings[0].sketch
             origin: object = columns_of(sketch)
-            if text in lists or text[0] in ("after", "match"):
+            if text in lists or text[0] in ("after", "match", "format_date"):
                 origin = sketch if name == "numeral_at" else (name, text)
             origins += [origin] * (origin not in origins)
             values = tuple(map(float, readings[0].values))
             is_rate = name == "parse_number" and ("parse_rate", text) in calls and max(values) > 1
-            if any(values) and (text in lists or not is_rate):
+            if any(values) and (text in lists or not (is_rate and has_amounts)):
                 yield Term(values, 1 << origins.index(origin), readings)
 
     def _of_size(self, size: int) -> list[Term]:
@@ -184,15 +194,16 @@ class Calculations:
             yield None
 
     def _with_a_weight(self, goal: NumberChanges) -> Iterator[Term | None]:
-        """A term, plus a constant times another: a fee and a price for each mile."""
+        """A term, plus a constant times another: a fee and a price a mile, or a weighted mean."""
         ones, twos = self._atoms, self._of_size(2)
         pairs = [*product(ones, ones), *product(ones, twos), *product(twos, ones)]
+        means = [(a, self._apply("subtract", b, a)) for a, b in combinations(ones, 2)]
+        pairs = means + [(base, other) for base, other in pairs if not base.used & other.used]
         for count, (base, weighed) in enumerate(pairs):
-            if not base.used & weighed.used:
-                self.examples.spend(2 * TERM_WORK)
-                for name, constant in goal.weights(base.values, weighed.values, count + 1):
-                    part = self._apply(name, weighed, self._constant(abs(constant)))
-                    yield self._apply("add" if constant > 0 else "subtract", base, part)
+            self.examples.spend(2 * TERM_WORK)
+            for name, constant in goal.weights(base.values, weighed.values, count + 1):
+                part = self._apply(name, weighed, self._constant(abs(constant)))
+                yield self._apply("add" if constant > 0 else "subtract", base, part)
         yield None
 
     def _constant(self, number: int | Decimal) -> Term:

@@ -46,12 +46,14 @@ def may_hold_date(text: str) -> bool:
 def date_sources(examples: Examples) -> list[Readings]:
     columns = [cells for cells in examples.columns if all(map(may_hold_date, cells.values))]
     by_values: dict[object, Readings] = {}
+    for term in _with_times(examples, columns):
+        by_values.setdefault(term.values, []).append(term)
     for cells in columns:
         for term in _readings(examples, cells):
             by_values.setdefault(term.values, []).append(term)
         for term in _second_dates(examples, cells):
             by_values.setdefault(term.values, [term])
-    for term in (*_from_parts(examples, columns), *_with_times(examples, columns)):
+    for term in _from_parts(examples, columns):
         by_values.setdefault(term.values, []).append(term)
     return list(by_values.values())[:MOST_SOURCES]
 

@@ -14,6 +14,7 @@ MODES = ("round_multiple", "floor_multiple", "ceil_multiple", "truncate_multiple
 FINEST_DIRECTED = Decimal("0.0001")  # a finer step is only rounded to the nearest, or cut off
 MOST_DIRECTED = 4  # significant digits; more are only rounded to the nearest
 ROUND_STEPS = tuple(map(Decimal, ("1", "0.5", "0.25", "0.2")))  # times a power of ten
+PRICE_STEPS = tuple(map(Decimal, ("0.05", "0.1", "0.25", "0.5", "1", "5", "10", "50", "100")))
 FEWEST_FOR_EVEN_STEPS = 3  # distinct numbers; fewer are too often all even by chance
 UNIT_FACTORS = (60, 3600, 24, 12, 1024, 1024**2, 2)  # likely enough to be guessed from one example
 USUAL_SCALES = (1, 100, 0.01, 1000, 0.001, 60, 1 / 60, 0.5, 1 / 12, 10_000)
@@ -182,19 +183,32 @@ class NumberChanges:
         yield from (f for f in fitted if fitted_digits(f[0]) + SPARE_DIGITS <= self.digits)
 
     def _factors(self, numbers: Numbers) -> Iterator[list[Change]]:
-        """The shortest factor and divisor within the intervals that rounding allows.
-
-        Outputs of unequal places have lost trailing zeros, or keep so many significant digits.
-        """
-        slacks: dict[Change, Numbers] = {(): [min(self.slack)] * len(numbers)}
-        if len(set(self._powers)) > 1:
-            slacks[(("round_significant", self._longest, "nearest"),)] = self._last_digits(2)
-        for rounding, slack in slacks.items():
-            triples = zip(numbers, self.goal, slack, strict=True)
+        """The shortest factor and divisor within the intervals that rounding allows."""
+        for rounding, middles, slack in self._final_roundings():
+            triples = zip(numbers, middles, slack, strict=True)
             if bounds := [sorted(((y - s) / x, (y + s) / x)) for x, y, s in triples if x]:
                 low, high = max(low for low, _ in bounds), min(high for _, high in bounds)
                 for name, constants in _factors_between(low, high).items():
                     yield [((name, constant), *rounding) for constant in constants]
+
+    def _final_roundings(self) -> Iterator[tuple[Change, Numbers, Numbers]]:
+        """Each with the middles and half widths of the intervals that it takes to the goal.
+
+        Outputs of unequal places have lost trailing zeros, or keep so many significant digits.
+        Prices go to a step, which may miss zero.
+        """
+        goal, count = self.goal, len(self.goal)
+        yield (), goal, [min(self.slack)] * count
+        if len(set(self._powers)) > 1:
+            yield (("round_significant", self._longest, "nearest"),), goal, self._last_digits(2)
+        steps = (
+            _steps([y - goal[0] for y in goal]) if len(set(goal)) >= FEWEST_FOR_EVEN_STEPS else []
+        )
+        for step in [s for s in steps[:MOST_STEPS] if s in PRICE_STEPS and s > 2 * min(self.slack)]:
+            offset = remainder(goal[0], step)
+            for mode, lean in zip(MODES, (0 * step, step / 2, -step / 2), strict=False):
+                rounding: Change = ((mode, _decimal(step)), *[_addition(offset)] * bool(offset))
+                yield rounding, [y - offset + lean for y in goal], [step / 2] * count
 
     def _last_digits(self, parts: int = 1) -> Numbers:
         """A part of each goal's last significant digit, if all have as many as the longest."""

@@ -11,6 +11,7 @@ from synth.operators.numerals.reading import numeral_pattern, numeral_value
 from synth.operators.numerals.writing import format_number
 from synth.search.strategies.dates_and_numbers.examples import Examples
 
+LARGEST_POWER = 150  # of ten, so that a product of two fits a float
 MOST_NUMERALS = 8  # of one output
 
 
@@ -39,7 +40,8 @@ def targets(examples: Examples) -> list[Target]:
             numerals = tuple(row[index] for row in rows)
             values = tuple(Decimal(numeral_value(numeral)) for numeral in numerals)
             key = values, tuple(numeral.span() for numeral in numerals)
-            found.setdefault(key, Target(numerals, mark, values))
+            if all(abs(value.adjusted()) <= LARGEST_POWER for value in values):
+                found.setdefault(key, Target(numerals, mark, values))
     return list(found.values())
 
 

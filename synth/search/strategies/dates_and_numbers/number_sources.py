@@ -7,6 +7,7 @@ from itertools import chain, permutations
 from synth.language.types import Type
 from synth.operators.numerals.reading import numeral_pattern, parse_number
 from synth.search.shapes import row_shape
+from synth.search.strategies.dates_and_numbers.date_schedules import MONTH_END
 from synth.search.strategies.dates_and_numbers.date_sources import Readings, settled
 from synth.search.strategies.dates_and_numbers.examples import Examples
 from synth.search.strategies.dates_and_numbers.sketches import Evaluated
@@ -67,6 +68,18 @@ def date_parts(examples: Examples, dates: Sequence[Readings]) -> Iterator[Readin
                 yield [part]
 
 
+def days_of_month(examples: Examples, moment: Evaluated) -> Iterator[Evaluated]:
+    """The days that its month has, has had, and has left: what a charge is shared out by."""
+    month = examples.then(moment, "period", "1 month")
+    following = month and examples.then(month, "period_end")
+    last = examples.changed(moment, MONTH_END)
+    if last and following:
+        as_day = ("format_date", "D"), ("parse_number",)
+        yield from filter(None, (examples.changed(day, as_day) for day in (last, moment)))
+        ends = (examples.then(moment, "time_between", end, "days") for end in (following, last))
+        yield from filter(None, ends)
+
+
 def summaries(examples: Examples) -> Iterator[Evaluated]:
     """Of the numbers listed in one cell, and of those in each run of neighbouring columns."""
     lists = chain(_listed_in_cells(examples), _listed_in_columns(examples))
@@ -117,7 +130,10 @@ def _has_garbled(examples: Examples, cells: Evaluated) -> bool:
 
 
 def _fields(examples: Examples, cells: Evaluated) -> Iterator[Evaluated]:
-    """Numbers between the marks that a numeral may hold, as in a colour or a network address."""
+    """The bytes of a colour or a network address, which would pass for one numeral."""
+    if all(re.fullmatch(r"#[0-9a-fA-F]{6}([0-9a-fA-F]{2})?", cell) for cell in cells.values):
+        pairs = ((("slice_text", at, at + 2), ("parse_hex",)) for at in (1, 3, 5, 7))
+        yield from filter(None, (examples.changed(cells, change) for change in pairs))
     for mark in ",.":
         count, *others = {cell.count(mark) for cell in cells.values}
         is_listed = all(re.fullmatch(rf"\D*\d+(\{mark}\d+)+\D*", cell) for cell in cells.values)

@@ -82,7 +82,8 @@ class NumberPieces:
             *map(self._from_calendar, days),
         )
         for goal in self.open_goals():
-            yield self._try_terms(calculations, calculations.larger(goal.changes), goal)
+            terms = chain(calculations.reciprocals(goal.changes), calculations.larger(goal.changes))
+            yield self._try_terms(calculations, terms, goal)
         for goal in self.open_goals():
             yield self._by_keys(calculations, goal)
 
@@ -95,13 +96,23 @@ class NumberPieces:
         dated = {name for term in chain(minutes, *days) for name in columns_of(term.sketch)}
         clocks = [c.sketch for c in self.examples.columns if re.search(r"\d:\d\d", c.values[0])]
         amounts = [
-            readings
+            list(map(self._as_quotient, readings))
             for readings in self.amounts
             if readings[0].sketch[0] not in CODES
             and not columns_of(readings[0].sketch) & dated
             and (readings[0].sketch[0] == "parse_duration" or readings[0].sketch[1] not in clocks)
         ]
+        if days and not spans:
+            lengths += number_sources.days_of_month(
+                self.examples, settled(self.examples, days[0])[0]
+            )
         return [[length] for length in lengths] + amounts
+
+    def _as_quotient(self, term: Evaluated) -> Evaluated:
+        """Hours as minutes over 60, so that a product of them can be exact."""
+        if term.sketch[::2] == ("parse_duration", "hours"):
+            return Evaluated(("divide", (*term.sketch[:2], "minutes"), 60), term.values)
+        return term
 
     def _try_terms(
         self, calculations: Calculations, terms: Iterable[Term | None], goal: Goal

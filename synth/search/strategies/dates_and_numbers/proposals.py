@@ -6,7 +6,13 @@ from typing import NamedTuple
 from synth.language.codes import TEXTS
 from synth.language.grammar import NEVER
 from synth.search.strategies.dates_and_numbers.examples import Examples, Texts
-from synth.search.strategies.dates_and_numbers.sketches import Change, Evaluated, Sketch, applied
+from synth.search.strategies.dates_and_numbers.sketches import (
+    Change,
+    Evaluated,
+    Sketch,
+    applied,
+    dividing_last,
+)
 
 RIVAL_BITS = 3  # how much dearer than the best a piece with the same texts may be
 MOST_RIVALS = 6
@@ -37,6 +43,8 @@ class Proposals:
         self, texts: Texts, sketch: Sketch, against: float = 0, *, is_telling: bool = False
     ) -> None:
         """A piece is telling if it explains too much to be a coincidence."""
+        if self.examples.bits(exact := dividing_last(sketch)) < NEVER:
+            sketch = exact
         bits = self.examples.bits(sketch)
         cost = bits + against
         if bits < NEVER and self.is_promising(texts, cost):

@@ -32,6 +32,19 @@ def _sketch_of(argument: Any) -> Any:
     return argument.sketch if isinstance(argument, Evaluated) else argument
 
 
+def dividing_last(sketch: Any) -> Any:
+    """A quotient with no end is cut short, and a product of it may then just miss a half."""
+    if not isinstance(sketch, tuple) or not sketch[0]:
+        return sketch
+    match (sketch[0], *map(dividing_last, sketch[1:])):
+        case ("multiply", ("divide", a, b), c) | ("multiply", c, ("divide", a, b)) if c != 100:
+            return "divide", dividing_last(("multiply", a, c)), b
+        case ("divide", c, ("divide", b, a)):
+            return "divide", dividing_last(("multiply", c, a)), b
+        case other:
+            return other
+
+
 def columns_of(sketch: Any) -> frozenset[str]:
     if not isinstance(sketch, tuple):
         return frozenset()
