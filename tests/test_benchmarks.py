@@ -4,6 +4,7 @@ import csv
 
 import catalogue
 import exports
+import files
 import numpy as np
 import pytest
 import scale
@@ -18,6 +19,7 @@ from csv_files import write_rows
 from processes import Run, run_python
 from protocols import examples_to_solve
 from tasks import large
+from xlsx_files import write_texts
 
 WORDS = ("red fox", "blue whale", "grey seal", "barn owl", "sea otter")
 LAST_WORDS = Table("last_word", ["name", "kind"], [(name, name.split()[1]) for name in WORDS])
@@ -85,6 +87,12 @@ def test_faults_are_named():
     assert run_python("-c", "import time; time.sleep(60)", limit=0.05).fault == "hang"
     assert run_python("-c", "1 / 0", limit=60).fault == "crash"
     assert run_python("-c", "raise SystemExit(1)", limit=60).fault is None
+
+
+def test_files_are_compared_with_the_truth(tmp_path):
+    rows = list(scale.drawn(large.names, 5))
+    path = write_texts(tmp_path / "t.xlsx", [("name", "short"), *files.typed(rows)])
+    assert files.differing(path, rows) == 2
 
 
 def test_scale_counts_wrong_and_lost_rows(tmp_path):

@@ -1,5 +1,6 @@
 """A table as the learner sees it: one pass keeps a shuffled sample, and the rest is streamed."""
 
+import pickle
 import random
 import re
 from collections import deque
@@ -104,10 +105,10 @@ def survey(dataset: Dataset, seed: int) -> Survey:
     labelled, blank = _Reservoir(KEPT_LABELLED), _Reservoir(KEPT_UNLABELLED)
     gappy: set[int] = set()
     runs, checksum, was_blank = 0, Checksum(), None
-    footer: deque[Record] = deque(maxlen=FOOTER_ROWS)
+    last: deque[RecordBatch] = deque(maxlen=FOOTER_ROWS)
     for batch in batches_of(dataset.records):
-        places, examples = range(len(batch.lines)), batch.labelled()
-        keys = list(starmap(draw, repeat((), len(places))))
+        examples = batch.labelled()
+        keys = list(starmap(draw, repeat((), len(batch.lines))))
         are_blank = list(map(is_, batch.labels, repeat(None)))
         blank.offer(batch, keys, are_blank)
         labelled.offer(batch, keys, list(map(not_, are_blank)))
@@ -115,7 +116,8 @@ def survey(dataset: Dataset, seed: int) -> Survey:
             runs, was_blank = runs + (is_blank is not was_blank), is_blank
         checksum.add(examples)
         gappy.update(n for n, cells in enumerate(examples.rows.columns) if not all(cells))
-        footer.extend(batch.records_at(places[-FOOTER_ROWS:]))
+        last.append(batch)
+    footer = [record for batch in last for record in zip(*batch, strict=True)][-FOOTER_ROWS:]
     return Survey(
         labelled=labelled.offered,
         blank=blank.offered,
@@ -129,24 +131,28 @@ def survey(dataset: Dataset, seed: int) -> Survey:
 
 
 class _Reservoir:
-    """The records with the largest keys. It gathers half as many again before it drops any."""
+    """The records with the largest keys. It gathers half as many again before it drops any.
+
+    Each is packed, since cells kept here and there would scatter the memory of all later ones.
+    """
 
     def __init__(self, room: int) -> None:
         self._room, self.offered, self._least = room, 0, -1.0
-        self._keyed: list[tuple[float, Record]] = []
+        self._keyed: list[tuple[float, bytes]] = []
 
     def offer(self, batch: RecordBatch, keys: Sequence[float], flags: Sequence[bool]) -> None:
         self.offered += sum(flags)
         is_large = map(gt, compress(keys, flags), repeat(self._least))
         places = list(compress(compress(count(), flags), is_large))
-        self._keyed += zip(map(keys.__getitem__, places), batch.records_at(places), strict=True)
+        packed = map(pickle.dumps, batch.records_at(places))
+        self._keyed += zip(map(keys.__getitem__, places), packed, strict=True)
         if len(self._keyed) > 1.5 * self._room:
             self._trim()
             self._least = self._keyed[-1][0]
 
     def kept(self) -> list[Record]:
         self._trim()
-        return [record for _, record in self._keyed]
+        return [pickle.loads(record) for _, record in self._keyed]
 
     def _trim(self) -> None:
         self._keyed.sort(key=itemgetter(0), reverse=True)

@@ -9,7 +9,7 @@ from synth.language.types import Row
 MOST_ROWS = 1 << 14
 LONGEST_ROW = 400  # characters
 SELDOM, FEWEST_JUDGED = 0.8, 100  # a batch with such a share and number of new rows seldom repeats
-REST = 30  # batches that are then not looked up
+REST = 100  # batches that are then not looked up
 
 Answer = TypeVar("Answer")
 

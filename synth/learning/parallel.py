@@ -14,12 +14,11 @@ from synth.errors import InputError
 Shard = TypeVar("Shard")
 Answer = TypeVar("Answer")
 CONNECT_SECONDS = 5
-TRIAL_SECONDS, LONG_SECONDS = 0.2, 3.0  # of work done here, and then still to do, to start workers
-TASK_SECONDS, MOST_IN_TASK, TASKS_EACH = (
-    0.2,
-    16,
-    2,
-)  # batches in a task; a worker's tasks in a round
+TRIAL_SECONDS = 0.2  # of work done here, from which the rest is estimated
+LONG_SECONDS = 3.0  # of work still to do, for which workers are worth starting
+TASK_SECONDS = 0.2
+MOST_IN_TASK = 64  # calls
+TASKS_EACH = 2  # for a worker, in one round
 
 
 def is_configured() -> bool:

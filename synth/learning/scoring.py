@@ -9,7 +9,7 @@ from operator import ne
 from synth.language.types import Row
 from synth.learning.examples import Dataset
 from synth.learning.hypothesis import Hypothesis, agrees
-from synth.learning.parallel import spread
+from synth.learning.parallel import streamed
 from synth.learning.record_batches import RecordBatch, batches_of
 from synth.learning.result import Miss
 
@@ -18,9 +18,9 @@ def find_misses(
     dataset: Dataset, hypothesis: Hypothesis, tolerance: Decimal | None
 ) -> Iterator[tuple[Miss, Row]]:
     """In the table's order. Sending a row to a local worker costs more than scoring it here."""
-    shards = map(RecordBatch.labelled, batches_of(dataset.records))
+    shards = ([batch.labelled()] for batch in batches_of(dataset.records))
     work = partial(_misses_in_shard, hypothesis, tolerance)
-    return chain.from_iterable(spread(work, shards, jobs=None, is_long=False))
+    return chain.from_iterable(streamed(work, shards, jobs=1, progress=lambda: 0))
 
 
 def _misses_in_shard(

@@ -3,7 +3,7 @@
 import io
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, compress, count, islice, repeat
@@ -79,12 +79,16 @@ class JsonLinesTable(Table):
 
     def _add_keys(self, block: Block) -> None:
         objects = _flat_objects(block) or self._objects(block)
+        for keys in dict.fromkeys(map(tuple, objects)):
+            if not self._examples.keys() >= set(keys):
+                order = _merged(list(self._examples), keys)
+                check_column_count(self.name, len(order))
+                self._examples = dict.fromkeys(order) | self._examples
         for key in dict.fromkeys(chain.from_iterable(objects)):
-            if self._examples.setdefault(key, None) is None:
+            if self._examples[key] is None:
                 filled = (n for n, o in enumerate(objects) if o.get(key) not in (None, ""))
                 for n in islice(filled, 1):
                     self._examples[key] = self._object(block.line + n, _lines(block.text)[n])[key]
-            check_column_count(self.name, len(self._examples))
 
     def _read(self) -> Iterator[_Lines]:
         for block in self._blocks():
@@ -204,6 +208,18 @@ class JsonLinesTable(Table):
         if isinstance(self._examples.get(key), str | None):
             return _string
         return lambda cell: cell if _is_json(cell) else _string(cell)
+
+
+def _merged(known: list[str], keys: Sequence[str]) -> list[str]:
+    """A new key goes before the known one that follows it, so the last column stays the last."""
+    before: dict[str, list[str]] = {key: [] for key in known}
+    new: list[str] = []
+    for key in keys:
+        if key in before:
+            before[key], new = new, []
+        else:
+            new.append(key)
+    return [*(name for key in known for name in (*before[key], key)), *new]
 
 
 def _lines(text: str) -> list[str]:

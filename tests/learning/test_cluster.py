@@ -5,14 +5,16 @@ import socket
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import distributed
 import joblib
 import pytest
-from support import run_synth, write_csv
+from support import read_csv, run_synth, write_csv
 from toy_grammars import SUMS, write_grammar
 
 import synth
+from synth.tables import write_table
 
 DASK = [sys.executable, "-m", "dask"]
 ROWS = [(a, b, a * a + b * b) for a, b in [(0, 1), (1, 1), (2, 0), (2, 3), (4, 1)]]
@@ -58,6 +60,22 @@ def test_a_cluster_gives_what_one_machine_does(cluster, tmp_path):
         assert stream.data
         alone = run_synth(*command, "--jobs", 1)
         assert comparable(json.loads(spread.stdout)) == comparable(json.loads(alone.stdout))
+
+
+def test_a_cluster_fills_a_long_table_and_a_parquet_data_set(cluster, tmp_path, cli):
+    address, client = cluster
+    model, rows = Path(__file__).parents[1] / "storage/models/v1/text.json", range(3000)
+    source = write_csv(tmp_path / "t.csv", [["x"], *([f"Ann{n} Lee"] for n in rows)])
+    (parts := tmp_path / "parts").mkdir()
+    for name in ("Bo King", "Al Khan"):
+        write_table(parts / f"{name}.parquet", ["x"], [[name]])
+    for file, output in ((source, source), (parts, tmp_path / "out")):
+        with distributed.get_task_stream(client) as stream:
+            cli("apply", model, file, "-o", output, "--scheduler", address)
+        assert stream.data
+    assert read_csv(source)[1:] == [[f"Ann{n} Lee", "LEE, A."] for n in rows]
+    filled = (next(synth.Table(path).rows())[1] for path in (tmp_path / "out").iterdir())
+    assert dict(filled) == {"Bo King": "KING, B.", "Al Khan": "KHAN, A."}
 
 
 def test_a_worker_killed_in_mid_run_changes_nothing(cluster, tmp_path, monkeypatch):

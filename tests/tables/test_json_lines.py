@@ -18,8 +18,8 @@ def path(tmp_path):
 def test_values_read_as_their_natural_text(tmp_path, name):
     (tmp_path / name).write_text('{"a": 4.50, "b": [1,2.5]}\n\n{"c": true, "a": null, "b": " x"}\n')
     table = open_table(tmp_path / name)
-    assert table.columns == ("a", "b", "c")
-    assert list(table.rows()) == [(1, ("4.50", "[1, 2.5]", "")), (3, ("", " x", "true"))]
+    assert table.columns == ("c", "a", "b")
+    assert list(table.rows()) == [(1, ("", "4.50", "[1, 2.5]")), (3, ("true", "", " x"))]
 
 
 @pytest.mark.parametrize(
