@@ -47,9 +47,9 @@ KEYS += ["2024-03-01 10:00", "A B 1", "10", "1000", "5.50", "1e3"]
 ROWS = [(a, b) for a in KEYS for b in ("10", "15", "20", "ab", "")]
 
 
-def lookup_programs(pairs=None):
+def lookup_programs(pairs=None, table=TABLE):
     """By the conditions' columns and relations."""
-    dsl = with_lookups(dsl_of("text", None), {"rates": lookup_table("", HEADER, enumerate(TABLE))})
+    dsl = with_lookups(dsl_of("text", None), {"rates": lookup_table("", HEADER, enumerate(table))})
     grammar = Grammar(dsl.syntax, Columns(("a", "b")))
     semantics, writer = Semantics(grammar, dsl.operators), Writer(grammar)
     leaf = next(c for c in semantics.choices(grammar.start, "leaf") if "COLUMN" in c.slots[0])

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator, Sequence
 from functools import partial
+from itertools import starmap
 
 from synth.api.results import Filled
 from synth.datasets.from_tables import (
@@ -12,6 +13,7 @@ from synth.datasets.from_tables import (
     row_picker,
     status_column_of,
 )
+from synth.errors import InputError
 from synth.language.types import Row
 from synth.learning.diagnosis.mix_ups import aside_warnings
 from synth.learning.learned import Learned
@@ -19,7 +21,8 @@ from synth.learning.outputs.applying import Applier
 from synth.learning.outputs.reviewing import Answers, TableReview, TableReviewer, row_verdict
 from synth.learning.parallel import streamed
 from synth.tables import FillReport, Table
-from synth.tables.filling import Marks, Predictions, Wanted
+from synth.tables.filling import Marks, Predict, Predictions, Wanted
+from synth.tables.writing import format_of
 from synth.wording import counted, lines_text
 
 
@@ -31,6 +34,7 @@ def apply_model(
     status: bool,
     why: bool,
     jobs: int | None,
+    formulas: bool,
 ) -> Filled:
     """Fill the blanks only. With no status to write, no row is judged, which is quickest."""
     targets = [learned.target for learned in outputs]
@@ -41,15 +45,17 @@ def apply_model(
         outputs = [learned.for_table(picked_rows(table, pick)) for learned in outputs]
     else:
         pick = needed_picker(table, outputs[0].columns, columns_read(outputs))
+    predict = Applier(outputs, judges=status)
+    in_parallel = partial(streamed, jobs=jobs, progress=lambda: table.progress)
     report = table.fill(
         destination,
         targets,
-        Applier(outputs, judges=status),
+        _with_formulas(predict, table, destination, outputs) if formulas else predict,
         status=status,
         why=why,
         marks=marks,
         pick=pick,
-        spread=partial(streamed, jobs=jobs, progress=lambda: table.progress),
+        spread=starmap if formulas else in_parallel,
     )
     filled = _filled(report)
     filled.warnings.extend(aside_warnings(table.asides()))
@@ -64,6 +70,7 @@ def fill_and_review(
     status: bool,
     why: bool,
     marks: Marks | None,
+    formulas: bool = False,
     answers: Sequence[Answers] = (),
     retyped: Sequence[Container[int]] = (),
     not_data: frozenset[int] = frozenset(),
@@ -88,7 +95,7 @@ def fill_and_review(
     report = table.fill(
         destination,
         targets,
-        predict,
+        _with_formulas(predict, table, destination, outputs) if formulas else predict,
         status=status,
         why=why,
         marks=marks,
@@ -96,6 +103,20 @@ def fill_and_review(
         pick=pick,
     )
     return _filled(report), reviewer.review()
+
+
+def check_formulas_fit(destination: str | None) -> None:
+    if not destination or format_of(destination) != "xlsx":
+        raise InputError("--formulas writes formulas into a workbook, so it needs an .xlsx to fill")
+
+
+def _with_formulas(
+    predict: Predict, table: Table, destination: str, outputs: Sequence[Learned]
+) -> Predict:
+    from synth.api.formulas import with_formulas
+
+    check_formulas_fit(destination)
+    return with_formulas(predict, table, outputs)
 
 
 def columns_read(outputs: Sequence[Learned]) -> list[str]:

@@ -132,16 +132,20 @@ class Model:
         why: bool = False,
         rename: Mapping[str, str] | None = None,
         jobs: int | None = None,
+        formulas: bool = False,
     ) -> Filled:
         """Write the file with the targets added or their blanks filled, as `synth apply` does.
 
         `rename` gives this file's name for any of the model's columns. Long work is spread over
-        `jobs` workers: by default one for each core, or those of `joblib.parallel_config`.
+        `jobs` workers: by default one for each core, or those of `joblib.parallel_config`. With
+        `formulas`, the filled cells of an .xlsx hold a formula as well as its value.
         """
         table = copy(opened(file, {}))
         table.rename(_checked_renames(rename or {}, (*self._outputs[0].columns, *self.targets)))
         path = os.fspath(destination)
-        filled = apply_model(table, path, self._runnable, status=status or why, why=why, jobs=jobs)
+        filled = apply_model(
+            table, path, self._runnable, status=status or why, why=why, jobs=jobs, formulas=formulas
+        )
         if self._table_columns:
             from synth.learning.lookups.absence import duplicate_keys
 
@@ -158,6 +162,7 @@ class Model:
         why: bool = False,
         rename: Mapping[str, str] | None = None,
         jobs: int | None = None,
+        formulas: bool = False,
         **reading: Any,
     ) -> dict[str, Filled]:
         """`fill` files, or all the tables in folders, into `folder`. The result is by file.
@@ -168,7 +173,9 @@ class Model:
 
         def fill(file: os.PathLike[str], destination: os.PathLike[str]) -> Filled:
             table = Table(file, **reading)
-            return self.fill(table, destination, status=status, why=why, rename=rename, jobs=1)
+            return self.fill(
+                table, destination, status=status, why=why, rename=rename, jobs=1, formulas=formulas
+            )
 
         return dict(fill_files(fill, files, folder, jobs))
 
@@ -207,14 +214,25 @@ class Model:
         dialect: str = "duckdb",
         table: str = "input",
         column: str | None = None,
+        cells: Mapping[str, str] | None = None,
+        like: File | None = None,
+        general: bool = False,
     ) -> str:
-        """Code that stands alone: `python`, or `sql` for the dialect `duckdb` or `postgres`.
+        """Code that stands alone: `python`, `excel`, or `sql` for `duckdb` or `postgres`.
 
-        The SQL selects from `table`, and names its output `column`, or else as the target.
+        The SQL selects from `table`, and names its output `column`, or else as the target. A
+        formula is for row 2, and `cells` moves any column, as in `{"name": "C2"}`. Both read dates
+        and amounts as the table of the examples wrote them, or the file `like`; `general` SQL reads
+        all that synth does.
         """
         from synth.export import export
 
-        return export(self._outputs, to, dialect, table, column)
+        outputs = self._outputs
+        if like is not None:
+            from synth.api.formulas import tailored
+
+            outputs = tuple(tailored(learned, opened(like, {})) for learned in self._runnable)
+        return export(outputs, to, dialect, table, column, cells or {}, general=general)
 
     def __str__(self) -> str:
         return outputs_text(self._outputs)

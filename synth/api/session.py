@@ -211,7 +211,12 @@ class Session:
             run.check_refillable()
 
     def fill(
-        self, destination: str | os.PathLike[str], *, status: bool = False, why: bool = False
+        self,
+        destination: str | os.PathLike[str],
+        *,
+        status: bool = False,
+        why: bool = False,
+        formulas: bool = False,
     ) -> Filled:
         """Write the file with its labels and predictions, as `learn --fill` does."""
         if self._file is None:
@@ -227,6 +232,7 @@ class Session:
             outcome.outputs,
             status=status,
             why=why,
+            formulas=formulas,
             marks=marks and marks._replace(corrections=corrected),
             answers=outcome.answers(self._empty or ""),
             retyped=outcome.labels if any(outcome.labels) else (),

@@ -23,6 +23,7 @@ def apply(
     ] = "-",
     status: o.Status = False,
     why: o.Why = False,
+    formulas: o.Formulas = False,
     rename: Annotated[
         list[str] | None,
         Option(metavar="OLD=NEW", help="The model's column OLD is called NEW here; may repeat."),
@@ -44,12 +45,12 @@ def apply(
     renames = dict(map(_old_and_new, rename or ()))
     reading: dict[str, Any] = {"encoding": encoding, "delimiter": delimiter, "header": header}
     reading |= {"sheet": sheet, "decimal": decimal, "skip": skip}
+    filling: dict[str, Any] = {"status": status, "why": why, "formulas": formulas}
+    filling |= {"rename": renames, "jobs": jobs}
     if len(files) > 1 or Path(files[0]).is_dir():
         loaded = load(model, operators).with_lookup(lookup or [])
         with cluster(scheduler), progress("Filling"):
-            each = loaded.fill_files(
-                files, output, status=status, why=why, rename=renames, jobs=jobs, **reading
-            )
+            each = loaded.fill_files(files, output, **filling, **reading)
         for name, filled in each.items():
             tell_of(filled._replace(warnings=[f"{name}: {text}" for text in filled.warnings]))
         return
@@ -58,7 +59,7 @@ def apply(
     table = Table(files[0], **reading)
     loaded = load(model, operators).with_lookup(lookup or [], table)
     with cluster(scheduler), progress("Filling", 1, lambda: table.progress):
-        filled = loaded.fill(table, output, status=status, why=why, rename=renames, jobs=jobs)
+        filled = loaded.fill(table, output, **filling)
     tell_of(filled)
 
 

@@ -16,6 +16,7 @@ from synth.api.choices import (
     check_plot,
     cluster,
 )
+from synth.api.filling import check_formulas_fit
 from synth.atomic import check_outputs
 from synth.cli import options as o
 from synth.cli.asking import ask_and_learn
@@ -33,6 +34,7 @@ def learn(
     fill: Annotated[str | None, Option(metavar="OUT", help="Write the table, filled.")] = None,
     status: o.Status = False,
     why: o.Why = False,
+    formulas: o.Formulas = False,
     filled_by: Annotated[
         str | None, Option(metavar="MODEL.json", help="The model that filled FILE.")
     ] = None,
@@ -80,6 +82,8 @@ def learn(
         file, {"--save": save, "--suspects": suspects, "--plot": plot}, {"--fill": fill}, read
     )
     check_formats(fill, suspects)
+    if formulas:
+        check_formulas_fit(fill)
     table = Table(file, encoding, delimiter, header, sheet, decimal, skip)
     if plot:
         check_plot(plot)
@@ -135,7 +139,7 @@ def learn(
         session.model.save(save)
     if fill:
         with progress("Filling", 1, lambda: table.progress):
-            filled = session.fill(fill, status=status, why=why)
+            filled = session.fill(fill, status=status, why=why, formulas=formulas)
         tell_of(filled)
     with progress("Weighing doubt", 1, lambda: table.progress):
         report = session.report(top=top, explain=explain)

@@ -33,6 +33,9 @@ Status = Annotated[
     bool, Option("--status", help="Add a column: sure, ambiguous, unfamiliar or failed.")
 ]
 Why = Annotated[bool, Option("--why", help="Add the status, and the reason for each doubt.")]
+Formulas = Annotated[
+    bool, Option("--formulas", help="Fill an .xlsx with a formula in each cell, and its value.")
+]
 
 GrammarName = Annotated[
     str, Option("--grammar", metavar="NAME|FILE.lark", help="See `synth grammars`.")

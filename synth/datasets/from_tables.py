@@ -54,7 +54,8 @@ def _blank(table: Table, target: str, ignore: Sequence[str]) -> Dataset:
         raise InputError(f"{table.name} has no input column beside {target!r}")
     records, _ = _readers(table, _picker(inputs), None, None, ())
     columns = tuple(table.columns[i] for i in inputs)
-    return Dataset(table.name, columns, target, records, asides=table.asides)
+    places = tuple(map(table.place, inputs))
+    return Dataset(table.name, columns, target, records, asides=table.asides, places=places)
 
 
 def table_dataset(
@@ -79,9 +80,8 @@ def table_dataset(
     status = table.columns[statuses[0]] if statuses else None
     target = table.columns[output]
     later = columns[-1] if named is None and inputs[-1] > output else None
-    return Dataset(
-        table.name, columns, target, records, marked, status, table.asides, passed_over=later
-    )
+    dataset = Dataset(table.name, columns, target, records, marked, status, table.asides)
+    return replace(dataset, passed_over=later, places=tuple(map(table.place, inputs)))
 
 
 def model_dataset(

@@ -188,7 +188,14 @@ def _dataset(
     ]
     columns = tuple(names[i] for i in inputs)
     later = columns[-1] if named is None and inputs[-1] > output else None
-    dataset = Dataset("the data", columns, names[output], records.__iter__, passed_over=later)
+    dataset = Dataset(
+        "the data",
+        columns,
+        names[output],
+        records.__iter__,
+        passed_over=later,
+        places=tuple(inputs),
+    )
     statuses = statuses_of(output, names, cells, own, has_empty=empty is not None)
     if statuses := only_status(statuses, names, {names.index(str(n)) for n in ignore}, output):
         marked = [

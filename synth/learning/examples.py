@@ -51,6 +51,7 @@ class Dataset:
     asides: Callable[[], Mapping[int, str]] = dict  # the lines read that are no data, and why
     is_one_of_several: bool = False  # outputs, which share one status
     passed_over: str | None = None  # the last column, where a filled one became the target instead
+    places: tuple[int, ...] = ()  # of the inputs among the table's columns, from 0
 
     def marked_cells(self) -> Iterator[Marked]:
         return self.marked() if self.marked else iter(())
@@ -78,6 +79,7 @@ class Survey:
     gappy: frozenset[int]  # the columns that are empty in some labelled row
     checksum: int  # of the labelled rows in order, to recognise them on a second reading
     not_data: frozenset[int] = frozenset()  # the lines of totals, which are never asked about
+    places: tuple[int, ...] = ()  # the dataset's
 
     @property
     def likely_sample(self) -> Sample:
@@ -127,6 +129,7 @@ def survey(dataset: Dataset, seed: int) -> Survey:
         gappy=frozenset(gappy),
         checksum=checksum.value,
         not_data=frozenset(n for n, row, _ in footer if any(map(_TOTAL.fullmatch, row))),
+        places=dataset.places,
     )
 
 

@@ -1,6 +1,6 @@
 """What is kept of a run of the learner: everything that a saved model holds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any
@@ -14,12 +14,13 @@ from synth.learning.doubt.date_orders import order_rivals
 from synth.learning.doubt.evidence import Evidence, gather
 from synth.learning.doubt.judge import Judge
 from synth.learning.doubt.paths import Tracer
-from synth.learning.examples import Example
+from synth.learning.examples import KEPT_UNLABELLED, Example
 from synth.learning.hypothesis import Hypothesis
 from synth.learning.planning.sample_sizes import planning_figures, vc_dimension_of
 from synth.learning.result import Result
 from synth.learning.selectors.readable import is_classification
 from synth.learning.settings import Sample, Settings
+from synth.learning.specimens import Specimens
 from synth.operators.dsl import Dsl
 
 
@@ -37,6 +38,16 @@ class Learned:
     gappy_columns: tuple[str, ...]  # those that were empty in some example
     output_type: str = "str"  # the Python type of the labels
     audit: dict[str, Any] = field(default_factory=dict)  # the state of an audit, to resume it
+    places: tuple[int, ...] = ()  # where the columns stood in the table, if that is known
+    surveyed: Sequence[Row] = ()  # a sample of the table, until the model is saved
+    saved_specimens: Specimens | None = None
+
+    @property
+    def specimens(self) -> Specimens | None:
+        """Gathered only when they are asked for. A model of format 1 has none."""
+        if self.surveyed:
+            return Specimens.of(self.hypothesis, self.surveyed, self.dsl.tables)
+        return self.saved_specimens
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -91,6 +102,8 @@ class Learned:
             typed_examples=tuple(sorted(seen)) if result.sample is Sample.TYPED else (),
             gappy_columns=tuple(result.task.columns[i] for i in sorted(result.survey.gappy)),
             output_type=output_type,
+            places=result.survey.places,
+            surveyed=[*(e.row for e in seen[:KEPT_UNLABELLED]), *result.survey.unlabelled],
         )
 
 

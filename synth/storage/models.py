@@ -29,6 +29,7 @@ from synth.operators.registry import MEANINGS_VERSION
 from synth.operators.semantics import Semantics
 from synth.operators.user import Functions
 from synth.storage.evidence import evidence_from_json, evidence_of_version_1, evidence_to_json
+from synth.storage.specimens import specimens_from_json, specimens_to_json
 
 FORMAT = "synth-model"
 VERSION = 2
@@ -86,6 +87,7 @@ def model_from_json(
 
 def _output_to_json(learned: Learned) -> dict[str, Any]:
     dsl, settings, evidence = learned.dsl, learned.settings, learned.evidence
+    specimens = learned.specimens
     data = {
         "format": FORMAT,
         "version": VERSION,
@@ -115,6 +117,8 @@ def _output_to_json(learned: Learned) -> dict[str, Any]:
         "typed_examples": learned.typed_examples,
         "gappy_columns": learned.gappy_columns,
         "audit": learned.audit,
+        "places": learned.places,
+        "specimens": specimens and specimens_to_json(specimens, learned.hypothesis.program),
         "fingerprint": {name: _packed(h) for name, h in vars(learned.fingerprint).items()},
     }
     return data | {"seal": _seal(data)}
@@ -150,6 +154,7 @@ def _output_from_json(data: dict[str, Any], functions: Functions, tables: Tables
         evidence = evidence_of_version_1(data, hypothesis, examples, rivals, settings.tolerance)
     else:
         evidence = evidence_from_json(data["doubt"], rivals)
+    specimens: Any = data.get("specimens")
     return Learned(
         dsl=dsl,
         target=data["target"],
@@ -163,6 +168,8 @@ def _output_from_json(data: dict[str, Any], functions: Functions, tables: Tables
         gappy_columns=tuple(data["gappy_columns"]),
         output_type=data["output_type"],
         audit=data["audit"],
+        places=tuple(map(int, data.get("places", ()))),
+        saved_specimens=specimens and specimens_from_json(specimens, hypothesis.program),
     )
 
 

@@ -27,6 +27,7 @@ class Table(ABC):
     format: Format
     sheet = ""  # of a workbook: the one that is read, and all that it has
     sheets: Sequence[str] = ()
+    reads_decimal_commas = False  # in a workbook's texts, which stay as they are
     _source: Source
     _asides: Mapping[int, str] = MappingProxyType({})
     _held: list[Batch] | None = None
@@ -54,6 +55,14 @@ class Table(ABC):
     def progress(self) -> float:
         """The share of the file that the latest reading has come through."""
         return self._source.progress
+
+    def place(self, position: int) -> int:
+        """Where a column stands when a spreadsheet shows the file, from 0."""
+        return position
+
+    def other_sheet(self, title: str) -> "Table | None":
+        """The table on another sheet of the same .xlsx workbook."""
+        return None
 
     def number_formats(self) -> Mapping[int, str]:
         """By position, the formats that show a column's numbers as more, such as 15% for 0.15."""

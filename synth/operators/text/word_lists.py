@@ -47,7 +47,7 @@ def _bare(token: str) -> str:
 
 def _replaced(result: str, text: str) -> list[Items]:
     changes = _changes(text, result)
-    return [tuple((_bare(a) if _takes_stop(_bare(a), b) else a.lower(), b) for a, b in changes)]
+    return [tuple((_bare(a) if takes_stop(_bare(a), b) else a.lower(), b) for a, b in changes)]
 
 
 def _removed(result: str, text: str) -> list[Items]:
@@ -76,7 +76,7 @@ def _trailing(result: str, text: str) -> list[Items]:
     return [_dropped(text.removeprefix(result))] if text.startswith(result) else []
 
 
-def _takes_stop(old: str, new: str) -> bool:
+def takes_stop(old: str, new: str) -> bool:
     """A full stop after an abbreviation goes with it."""
     return not new or len(old) <= len(new)
 
@@ -85,7 +85,7 @@ def _takes_stop(old: str, new: str) -> bool:
 def replacing(table: Items) -> tuple[Rule, ...]:
     new = dict(reversed(table))
     return tuple(
-        (" ?" * (not new[old]) + phrase_regex(old) + "[.]?" * _takes_stop(old, new[old]), new[old])
+        (" ?" * (not new[old]) + phrase_regex(old) + "[.]?" * takes_stop(old, new[old]), new[old])
         for old in longest_first(dict(table))
     )
 

@@ -9,6 +9,7 @@ from openpyxl import Workbook
 
 from synth.atomic import atomic_write
 from synth.errors import InputError
+from synth.tables.workbook.formulas import Computed, formula_cell
 from synth.tables.workbook.sheet_xml import letters_of, text_cell, value_cell
 from synth.tables.workbook.values import is_exact_number
 
@@ -43,7 +44,10 @@ def write_workbook(
 
 def _cells(number: str, row: Sequence[str], numeric: Container[int]) -> Iterator[str]:
     for slot, text in enumerate(row):
-        if slot in numeric and is_exact_number(text):
+        if isinstance(text, Computed):
+            stored = text if text.formula.is_number and is_exact_number(text) else None
+            yield formula_cell("", letters_of(slot), number, text, stored, "")
+        elif slot in numeric and is_exact_number(text):
             yield value_cell("", letters_of(slot), number, "n", text, "")
         elif text:
             yield text_cell("", letters_of(slot), number, text, "")

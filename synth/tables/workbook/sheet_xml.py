@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, partial
 
+from synth.tables.workbook.formulas import formula_cell
 from synth.tables.workbook.package import Package
 from synth.tables.workbook.xml_text import encoded, rich_text
 
@@ -62,6 +63,7 @@ class SheetXml:
         self._package, self._part = package, part
         p = self._p = package.prefix(part)
         self.text_cell, self.value_cell = partial(text_cell, p), partial(value_cell, p)
+        self.formula_cell = partial(formula_cell, p)
         self._row_end = f"</{p}row>"
         self._row = re.compile(rf'<{p}row r="(\d+)"[^<>]*+(?<!/)>')
         self._cell = re.compile(

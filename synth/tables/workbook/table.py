@@ -13,12 +13,13 @@ from synth.language.columnar import Columnar
 from synth.tables.asides import TOTALS
 from synth.tables.batch import Batch, Edits, without_blank_rows
 from synth.tables.filling import Filler
-from synth.tables.layout import SAMPLE_ROWS, Sample
+from synth.tables.layout import SAMPLE_ROWS, Sample, name_key
 from synth.tables.limits import check_column_count
 from synth.tables.options import ReadOptions
 from synth.tables.sheets import choose_sheet, sheet_layout, sheet_name
 from synth.tables.source import Source
 from synth.tables.table import Table
+from synth.tables.workbook.formulas import Computed
 from synth.tables.workbook.number_formats import adds_text
 from synth.tables.workbook.package import Package
 from synth.tables.workbook.sheet_xml import ColumnEdit, SheetXml, Stretch, letters_of, slot_of
@@ -40,6 +41,7 @@ class WorkbookTable(Table):
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self._source, self._package = source, Package(source)
         self._values = Values(self._package, decimal_comma=options.decimal == ",")
+        self.reads_decimal_commas = options.decimal == ","
         sheets = self._package.sheets
         titles = [sheet.title for sheet in sheets]
         shown = [n for n, sheet in enumerate(sheets) if sheet.is_visible]
@@ -54,6 +56,13 @@ class WorkbookTable(Table):
             grouping = {merge.top for merge in self._merges if merge.left < merge.right}
             self._layout = sheet_layout(self.name, sample(chosen), options, grouping)
         self.columns = self._layout.columns
+
+    def place(self, position: int) -> int:
+        return self._layout.positions[position]
+
+    def other_sheet(self, title: str) -> Table | None:
+        is_there = name_key(title) in (name_key(sheet.title) for sheet in self._package.sheets)
+        return WorkbookTable(self._source, ReadOptions(sheet=title)) if is_there else None
 
     def number_formats(self) -> Mapping[int, str]:
         formats = {}
@@ -142,11 +151,12 @@ class WorkbookTable(Table):
             slot, is_new = slots[position], position >= len(self.columns)
             olds = repeat("") if is_new else batch.cells.columns[position]
             rows = zip(numbers, texts, olds, strict=False)
-            changes = [(number, new) for number, new, old in rows if new not in (None, old)]
+            changes = [(number, new or "") for number, new, old in rows if _differs(new, old)]
             if is_new:
                 self._check_free(stretch, slot, numbers)
                 columns += self._heading(stretch, slot, filler.added[position - len(self.columns)])
             if position in filler.targets:
+                changes = _without_blind_formulas(changes, batch) if batch.covered else changes
                 element = partial(self._element, next(iter(self._looks[slot]), None))
                 columns.append((slot, changes, element))
             else:
@@ -172,7 +182,12 @@ class WorkbookTable(Table):
     ) -> str:
         """A filled cell. It takes after the column's first value, where that loses nothing."""
         usual = example.style if example else ""
-        if stored := self._values.stored(text, example):
+        stored = self._values.stored(text, example)
+        if isinstance(text, Computed):
+            kept = stored if stored and stored[0] == "n" else None
+            style = usual if kept and kept[2] else style or usual
+            return self._xml.formula_cell(letters, number, text, kept and kept[1], style)
+        if stored:
             kind, value, needs_style = stored
             style = usual if needs_style else style or usual
             return self._xml.value_cell(letters, number, kind, value, style)
@@ -187,6 +202,20 @@ class WorkbookTable(Table):
                 f"{self.name}: a new column would overwrite cell {letters}{number}. Give that "
                 "cell's column a name"
             )
+
+
+def _differs(new: str | None, old: str) -> bool:
+    return new not in (None, old) or isinstance(new, Computed)
+
+
+def _without_blind_formulas(changes: list[tuple[str, str]], batch: Batch) -> list[tuple[str, str]]:
+    """A formula would find a cell empty that a merged one covers, so there a value must do."""
+
+    def is_blind(number: str, text: str) -> bool:
+        reads = text.formula.reads if isinstance(text, Computed) else ()
+        return any(int(number) in batch.covered.get(position, ()) for position in reads)
+
+    return [(number, str(text) if is_blind(number, text) else text) for number, text in changes]
 
 
 def _columns(stretch: Stretch, width: int) -> list[list[str]]:
