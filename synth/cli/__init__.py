@@ -1,5 +1,6 @@
 """The `synth` command: arguments and screens. Each command imports its work only when it runs."""
 
+import atexit
 import gc
 import io
 import os
@@ -32,6 +33,7 @@ class _Terminated(BaseException):
 def main(arguments: list[str] | None = None) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads only slow our small matrices
     gc.set_threshold(50_000, 20, 100)  # a search keeps millions of objects, and makes few cycles
+    atexit.register(gc.freeze)  # nor need they be looked through on the way out
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows has no δ otherwise
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -8,6 +8,7 @@ from synth.operators.semantics import SURPRISES
 from synth.search.problem import Problem
 
 TURN = 5  # the least work that one turn counts for
+LATE_START = 4_000  # of work, for an unlikely problem's strategies: loading one takes time
 
 
 def candidates(problems: Sequence[Problem]) -> Iterator[tuple[Problem, Program] | None]:
@@ -20,7 +21,8 @@ def candidates(problems: Sequence[Problem]) -> Iterator[tuple[Problem, Program] 
     shares = [share for _, _, share in weighed if share]
     streams: dict[int, Iterator[Program | None]] = {}
     seen: set[tuple[Problem, Program]] = set()
-    queue = [(1 / share, number) for number, share in enumerate(shares)]
+    starts = (LATE_START if problem.share < 1 else 1 for problem, _ in runs)
+    queue = [(start / shares[number], number) for number, start in enumerate(starts)]
     heapq.heapify(queue)
     while queue:
         spent, number = heapq.heappop(queue)
