@@ -128,6 +128,7 @@ class LookupTable:
         self.columns = columns
         self.lines = lines  # of each row in its file, for messages
         self._finders: dict[tuple[Any, ...], Finder] = {}
+        self._groups: dict[tuple[Any, ...], dict[Any, list[int]]] = {}  # relations share them
         self._values: dict[tuple[int, str], str | None] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -141,8 +142,11 @@ class LookupTable:
             cells, is_first = self.columns[column], not path
             path += (column, relation)
             if path not in self._finders:
-                among = range(len(cells)) if is_first else rows
-                self._finders[path] = finder(grouped(cells, among, relation), relation)
+                alike = *path[:-1], normal_form(relation), BANDS.get(relation, (0,))[0]
+                if alike not in self._groups:
+                    among = range(len(cells)) if is_first else rows
+                    self._groups[alike] = grouped(cells, among, relation)
+                self._finders[path] = finder(self._groups[alike], relation)
             if not (rows := self._finders[path](key)):
                 break
             path += (rows[0],)

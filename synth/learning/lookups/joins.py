@@ -3,6 +3,7 @@
 No label is needed. A join is believed as far as the rows' keys are found in the table.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import pairwise, permutations
@@ -10,6 +11,7 @@ from statistics import median
 from typing import NamedTuple
 
 from synth.language.program import Program
+from synth.language.types import Row
 from synth.learning.lookups.grammar import Lookup
 from synth.operators.lookups import BANDS, EQUALITIES, KEYWORDS, LookupTable, quantity
 from synth.search.budget import Budget
@@ -17,6 +19,7 @@ from synth.search.budget import Budget
 SMALL_TABLE = 5_000  # rows: every relation is tried on every column
 CELLS_EXAMINED = 200
 SHORT_KEYWORD = 3  # characters; shorter ones are found everywhere
+END = 6  # characters at each end of a word or a number
 MOSTLY = 0.8
 
 # What tells against a join, in bits.
@@ -69,20 +72,31 @@ class JoinFinder:
     def __init__(self, name: str, table: LookupTable, examples: int, budget: Budget) -> None:
         self.name, self.table, self.examples, self.budget = name, table, examples, budget
         self.is_small = len(table.lines) <= SMALL_TABLE
+        self.key_columns = list(table.columns)
         self.equal: list[Join] = []
+
+    def narrow(self, rows: Sequence[Row]) -> None:
+        """In a large table, try only the columns that share some text with most of these rows."""
+        runs = (re.findall(r"[^\W\d_]{3,}|[1-9]\d{2,}", " ".join(row).lower()) for row in rows)
+        ends = [{end for run in found for end in (run[:END], run[-END:])} for found in runs]
+        for column in [] if self.is_small else list(self.key_columns):
+            text = "\n".join(self.table.columns[column]).lower()
+            if 2 * sum(any(end in text for end in some) for some in ends) < len(rows):
+                self.key_columns.remove(column)
 
     def joins(self, sources: Sequence[Source], *, thorough: bool) -> list[Join]:
         """Unless `thorough`, a column of a large table is tried only if it has some key exactly."""
         found: list[Join] = []
         for column in self.table.columns:
             for source in sources:
-                if thorough or self.is_small or self._has_any(column, source):
+                is_likely = self.is_small or (thorough and column in self.key_columns)
+                if is_likely or self._has_any(column, source):
                     equal = list(self._equalities(column, source))
                     self.equal += equal
                     found += equal
                     if any(join.found >= MOSTLY * len(source.values) for join in equal):
                         continue
-                    if thorough or self.is_small:
+                    if is_likely:
                         found += self._keywords(column, source)
                 if not any(map(self._explains_keys, found)) or self.is_small:
                     found += self._bands((), column, source)

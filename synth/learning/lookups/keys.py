@@ -29,10 +29,15 @@ class _Witness(NamedTuple):
 
 
 def key_programs(
-    table: LookupTable, examples: Sequence[Example], blank: Sequence[Row], learn: LearnText
+    table: LookupTable,
+    columns: Sequence[str],
+    examples: Sequence[Example],
+    blank: Sequence[Row],
+    learn: LearnText,
 ) -> Iterator[Hypothesis]:
+    """Those that give keys of these columns."""
     examples = [example for example in examples if example.label][:EXAMPLES_USED]
-    witnessed = {c: [_witness(table, c, e.row, e.label) for e in examples] for c in table.columns}
+    witnessed = {c: [_witness(table, c, e.row, e.label) for e in examples] for c in columns}
     likely = [c for c, found in witnessed.items() if 2 * sum(map(bool, found)) > len(examples)]
     likely.sort(key=lambda column: -mean(w.merit if w else 0 for w in witnessed[column]))
     for column in likely[:COLUMNS_TRIED]:

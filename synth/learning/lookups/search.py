@@ -108,6 +108,7 @@ class _Search:
         for finder in finders:
             found = self._fields_of(finder.joins(cells, thorough=False))
             if not any(map(self._settles, found)) and not finder.is_small:
+                finder.narrow([example.row for example in self.joined])
                 found = self._fields_of(finder.joins(cells, thorough=True))
             if not any(map(self._settles, found)) and (cut := self._computed_keys(finder)):
                 found += self._fields_of(finder.joins(cut, thorough=False))
@@ -134,7 +135,9 @@ class _Search:
             found = self._select(task, wanted, Selector.AUTO, self.budget, KEY_WORK)
             return [c.hypothesis for c in found.ranked if not c.fit.misses]
 
-        programs = list(key_programs(finder.table, self.joined, task.unlabelled, learn))
+        programs = list(
+            key_programs(finder.table, finder.key_columns, self.joined, task.unlabelled, learn)
+        )
         least = min((program.bits for program in programs), default=0)
         return [
             self._source(
