@@ -6,11 +6,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from synth.api import solving
+from synth.api.choices import Sample
 from synth.cli import options as o
 from synth.errors import NoProgramError
-from synth.learning.settings import Sample, check_probability
-from synth.search.budget import Stopped
-from synth.sygus import solve_sygus
 
 
 def solve(
@@ -29,16 +28,23 @@ def solve(
     ] = False,
 ) -> None:
     """Print the define-fun for a SyGuS by-example problem."""
-    check_probability("epsilon", epsilon)
-    check_probability("delta", delta)
-    answer = solve_sygus(file, timeout, jobs, o.memory_bytes(max_memory))
+    memory = o.memory_bytes(max_memory)
+    answer = solving.solve(
+        file,
+        sample=sample,
+        epsilon=epsilon,
+        delta=delta,
+        timeout=timeout,
+        max_memory=memory,
+        jobs=jobs,
+    )
     if as_json:
-        print(json.dumps(answer.to_json(epsilon, delta, sample)))
+        print(json.dumps(answer.summary()))
     elif answer.definition:
         print(f"(\n{answer.definition}\n)" if standard else answer.definition)
     elif answer.is_infeasible or standard:
         print("infeasible" if answer.is_infeasible else "fail")
     if answer.definition is None:
-        raise NoProgramError(answer.why_none())
-    if answer.stopped is Stopped.INTERRUPTED:
+        raise NoProgramError(answer.why_none)
+    if answer.was_interrupted:
         print("Interrupted: this is the shortest fit so far.", file=sys.stderr)

@@ -29,13 +29,17 @@ class LookupJudge(Judge):
         self._lookups = [(Lookup.of(node), self._compile(node)) for node in nodes]
         rivals = enumerate(rival.hypothesis for rival in evidence.rivals)
         self._other_lookups = [(n, rival) for n, rival in rivals if lookups_in(rival.program)]
+        operators = (
+            hypothesis.semantics.operators[n.production] for n in hypothesis.program.walk()
+        )
+        self._may_recover = any(not o.strict or o.lambdas for o in operators)  # from a failure
         self._vouched = _vouched_for(hypothesis)
 
     def verdicts(self, rows: Sequence[Row]) -> list[Verdict]:
         return list(map(self._with_keys, rows, super().verdicts(rows)))
 
     def _with_keys(self, row: Row, verdict: Verdict) -> Verdict:
-        for lookup, value in self._lookups:
+        for lookup, value in self._lookups if verdict.output is None or self._may_recover else ():
             if value(row) is None:
                 reason = self._why_none(lookup, row)
                 if verdict.output is None:
