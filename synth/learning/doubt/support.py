@@ -146,7 +146,8 @@ def _table_bits(part: Part, entries: Iterable[Sequence[Traced]]) -> float:
     """A table deals its entries their classes, having picked a cell or a part of one."""
     firsts = [traced[0].example for traced in entries]
     row = firsts[0].row
-    choices = len(row) if part.takes_whole_cell else len(re.findall(r"\w+", " ".join(row)))
+    is_whole = part.takes_whole_cell and not part.lists_words
+    choices = len(row) if is_whole else len(re.findall(r"\w+", " ".join(row)))
     return _dealing_bits(example.label for example in firsts) + log2(max(choices, 1))
 
 

@@ -144,7 +144,7 @@ class _Cover:
             pure = [p for p in pure if " " not in p or set(pure).isdisjoint(p.split())]
             if not pure or len(entries) == MOST_ENTRIES:
                 return []
-            key = max(pure, key=lambda p: len(classes[p]) * self._merit(p, classes[p][0], default))
+            key = max(pure, key=lambda p: len(classes[p]) ** 2 * self._merit(p, classes[p][0], default))
             entries.append((key, classes[key][0]))
             left = [(row, label) for row, label in left if key not in row]
         return entries
@@ -162,9 +162,9 @@ class _Cover:
             1 - count / (len(self.phrases) + 1),
             1 if count > 1 else 0.2,
             1 if " " not in phrase else 0.4,
-            1 if len(set(self._classes[phrase])) == 1 else 0.3,
+            1 if len(set(self._classes[phrase])) == 1 else 0.15,
             2 if len(phrase) > 2 and phrase[:4] in name.lower() else 1,
-            min(len(phrase) + 4, 9),
+            min(len(phrase), 5) + 20,
         )
         return prod(factors)
 
