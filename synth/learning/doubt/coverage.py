@@ -24,6 +24,7 @@ ENOUGH_VALUES = {
     Aspect.DIGITS: 2,
     Aspect.ZERO: 2,
     Aspect.VALUE: 2,
+    Aspect.ORIGIN: 2,
 }
 """After how many values a family stops mattering. The other aspects always matter."""
 HABITS = (Aspect.DIGITS, Aspect.ZERO)

@@ -20,7 +20,7 @@ from synth.learning.doubt.coverage import (
     right_ranges,
 )
 from synth.learning.doubt.fates import odd_fates
-from synth.learning.doubt.features import EDGE, Aspect, Feature
+from synth.learning.doubt.features import EDGE, Aspect, Feature, origins
 from synth.learning.doubt.listed_words import Shown, WordEvidence, word_readers
 from synth.learning.doubt.paths import Path, Tracer
 from synth.learning.doubt.support import Traced, Weakness, holds_constant, only_lists, weaknesses
@@ -128,6 +128,7 @@ class _Gathering:
     def _facts(self, row: Row, output: str) -> Iterator[Fact]:
         for column in self.read:
             yield from facts(row[column], column, self.profile)
+            yield from ((column, origin) for origin in origins(row[column], output))
         yield from facts(output, OUTPUT, self.profile)
         yield from ((column, unread_value(row[column])) for column in self.unread)
 
@@ -146,7 +147,7 @@ class _Gathering:
         seen = families_that_matter(
             frozenset().union(*shown),
             has_constant=has_constant,
-            is_default=is_constant and not (own or tracer.lacks_key(path)),
+            is_default=is_constant and not (own or tracer.finds_nothing(path)),
             rich=self.profile.rich,
         )
         if not has_constant and not any(part.is_option for part in parts):

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from unicodedata import combining
 
 LONGEST_CELL = 1000  # characters looked at
+SHORTEST_CUT = 3  # characters: a shorter output is often in its cell by chance
 WORD, DIGITS, EDGE = "a", "9", "edge"  # the kinds of token; a mark's kind is itself
 
 _TOKEN = re.compile(r"[AaÉé]+|[09]+|\S")
@@ -35,6 +36,7 @@ class Aspect(StrEnum):
     SPELLING = "spelling"  # of a word or a number
     VALUE = "value"  # the whole cell, in a column that the program does not read
     FATE = "fate"  # of a word: whether the output keeps it
+    ORIGIN = "origin"  # of an output that is cut from the cell: whether it starts the cell
     PAIR = "pair"  # of neighbouring tokens
     COUNT = "count"  # of one mark
     WORDS = "words"  # how many stand in a row
@@ -100,6 +102,14 @@ def layout(masked: str) -> Layout:
 
 def spelling(cell: str, token: Token) -> Feature:
     return Feature(Aspect.SPELLING, token.slot, cell[token.start : token.end].casefold())
+
+
+def origins(cell: str, output: str) -> list[Feature]:
+    """One or none. A house number can pass for a postcode in all but this."""
+    place = cell.lstrip().rfind(output) if len(output) >= SHORTEST_CUT else -1
+    return [Feature(Aspect.ORIGIN, "", "after the start" if place else "at the start")] * (
+        place >= 0
+    )
 
 
 def _kind(token: str) -> str:

@@ -15,7 +15,7 @@ from synth.learning.doubt.coverage import OUTPUT, Coverage
 from synth.learning.doubt.date_orders import order_rivals
 from synth.learning.doubt.evidence import Branch, Evidence, read_columns, unread_value
 from synth.learning.doubt.fates import fates
-from synth.learning.doubt.features import Aspect, Feature, Token, layout, mask, spelling
+from synth.learning.doubt.features import Aspect, Feature, Token, layout, mask, origins, spelling
 from synth.learning.doubt.listed_words import unseen_words, word_readers
 from synth.learning.doubt.paths import Path, Tracer
 from synth.learning.doubt.screening import short_masks, usual_fates
@@ -111,6 +111,9 @@ class Judge:
             yield self._familiar(path, column, cells)
             if odd := self.evidence.odd_fates:
                 yield usual_fates(cells, outputs, odd)
+            if (column, Aspect.ORIGIN, "") in coverage.seen:
+                shown = partial(coverage.shows, column)
+                yield (all(map(shown, found)) for found in map(origins, cells, outputs))
         masks = short_masks(outputs)
         yield map(
             {m: not self._reading(path, OUTPUT, m).gaps for m in set(masks)}.__getitem__, masks
@@ -179,6 +182,8 @@ class Judge:
             cell = row[column]
             gaps, spelled = self._reading(path, column, mask(cell))
             yield from gaps
+            moved = (f for f in origins(cell, output) if not coverage.shows(column, f))
+            yield from (Unseen(path, column, origin) for origin in moved)
             if odd := self.evidence.odd_fates:
                 yield from (Unseen((), *f) for f in fates(cell, column, output) if f in odd)
             if spelled or self._required(path, column):

@@ -162,9 +162,13 @@ class Tracer:
         """What the paths share that differ only in the entries that they take."""
         return tuple((n, k) for n, k in path if k < 0 or n < 0 or not self.parts[n].has_classes)
 
-    def lacks_key(self, path: Path) -> bool:
-        """Whether it is taken for want of a key: that is a marker, if an absent one."""
-        return any(part.is_keyed and is_test for part, is_test in self.visits(path))
+    def finds_nothing(self, path: Path) -> bool:
+        """Whether it is taken for want of a key, or gives nothing for want of a match."""
+        visits = self.visits(path)
+        given = [part for part, is_test in visits if not is_test]
+        is_fallback = any(Role.FALLBACK in part.operator.roles for part in given)
+        is_empty = is_fallback and given[-1].literals == [""]
+        return is_empty or any(part.is_keyed and is_test for part, is_test in visits)
 
     def _shape_matters(self, path: Path) -> bool:
         """Not where only a table reads the row, whose words are checked, or only a key does."""

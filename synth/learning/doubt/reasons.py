@@ -37,6 +37,7 @@ def _described(feature: Feature, cell: str) -> str:
         Aspect.SPELLING: f"{shown} there",
         Aspect.VALUE: cell_text(value),
         Aspect.LISTED: cell_text(value),
+        Aspect.ORIGIN: f"its output {value}",
         Aspect.PAIR: f"anything like {shown}{edge}",
         Aspect.COUNT: f"{value} of {cell_text(slot)}",
         Aspect.WORDS: f"{value} word{'s' * (value != '1')} there",

@@ -17,7 +17,7 @@ from synth.search.strategies.tables.proposal import Proposal, listed
 MOST_BANDS = 12
 MOST_OPERANDS = 4
 FEWEST_FOR_ARITHMETIC = 6  # examples
-STEPS = (Decimal(1), Decimal("0.5"), Decimal("0.25"))  # within each power of ten
+STEPS = (Decimal(1), Decimal("0.5"))  # within each power of ten
 CODES = ("character_code", "parse_letters", "parse_hex", "parse_base")  # their order means nothing
 DATE_FIELDS = ("YYYYMMDD", "M", "D")
 
@@ -119,13 +119,13 @@ def _named_cuts(low: Band, high: Band, is_inclusive: bool) -> list[Decimal]:
 def _cut(low: Band, high: Band, is_inclusive: bool) -> tuple[int, Decimal]:
     """A cut-off that the classes name, or else the roundest; after a rank of how unlikely it is."""
     if named := _named_cuts(low, high, is_inclusive):
-        return -1, named[0]
+        return bool(named[0] % 5) - 2, named[0]
     middle = (Decimal(low.most) + high.least) / 2
     scale = Decimal(10) ** (Decimal(max(-low.most, high.least)).adjusted() + 1)
     for rank in range(len(STEPS) * 12):
         step = scale * STEPS[rank % len(STEPS)] / 10 ** (rank // len(STEPS))
         nearest = round(middle / step) * step
         for cut in (nearest, nearest - step, nearest + step):
-            if _parts(cut, low, high, is_inclusive) and step != Decimal("2.5"):
+            if _parts(cut, low, high, is_inclusive):
                 return rank, cut.normalize() + 0
     return rank, Decimal(low.most if is_inclusive else high.least)

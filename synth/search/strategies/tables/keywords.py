@@ -144,7 +144,9 @@ class _Cover:
             pure = [p for p in pure if " " not in p or set(pure).isdisjoint(p.split())]
             if not pure or len(entries) == MOST_ENTRIES:
                 return []
-            key = max(pure, key=lambda p: len(classes[p]) ** 2 * self._merit(p, classes[p][0], default))
+            key = max(
+                pure, key=lambda p: len(classes[p]) ** 2 * self._merit(p, classes[p][0], default)
+            )
             entries.append((key, classes[key][0]))
             left = [(row, label) for row, label in left if key not in row]
         return entries

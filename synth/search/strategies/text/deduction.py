@@ -163,7 +163,7 @@ class Deduction:
         if self.repetition and (is_useful or counts):
             graph.schedule(self.repetition.split, node, SPLIT_DELAY)
             for cased in rewrites.in_the_outputs_case(graph, node):  # for `unique` and `sort`
-                graph.schedule(self.repetition.split, cased, 2 * SPLIT_DELAY)
+                graph.schedule(self.repetition.split, cased, 0)
 
 
 def _take_apart(graph: Graph, node: Derived) -> None:

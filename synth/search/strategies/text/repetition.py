@@ -81,23 +81,14 @@ class Repetition:
             return []
         rows = list(zip(node.values, found.spans, self.graph.problem.goal, strict=True))
         kept = [texts_at(text, gaps(spans, len(text))) for text, spans, _ in rows]
-        if (
-            len(
-                {text for row in kept for text in row[1:-1]}
-                | {row[0] + row[-1] for row in kept} - {""}
-            )
-            < 2
-        ):
+        inner, outer = {t for row in kept for t in row[1:-1]}, {row[0] + row[-1] for row in kept}
+        if len(inner) < 2 and outer == {""}:
             return []  # joining the matches does as well
-        parts = [_between(texts, goal) for texts, (_, _, goal) in zip(kept, rows, strict=True)]
-        changed = sum(
-            old != new
-            for (text, spans, _), row in zip(rows, parts, strict=True)
-            for old, new in zip(texts_at(text, spans), row or (), strict=False)
-        )
-        return (
-            [row for row in parts if row is not None] if None not in parts and changed > 1 else []
-        )
+        aligned = (_between(texts, goal) for texts, (*_, goal) in zip(kept, rows, strict=True))
+        parts = [row for row in aligned if row is not None]
+        items = chain(*map(texts_at, node.values, found.spans))
+        is_repeated = sum(map(str.__ne__, items, chain(*parts))) > 1
+        return parts if len(parts) == len(rows) and is_repeated else []
 
     def _replace_each(
         self, found: Matches, parts: list[list[str]], graph: Graph, node: Derived

@@ -9,6 +9,7 @@ from typing import Any
 from synth.language.grammar import Choice
 from synth.language.types import Value
 from synth.operators.text.cutting import gaps
+from synth.operators.text.phrases import words_of
 from synth.search.strategies.text.graph import Derived, Graph, Matches
 from synth.search.strategies.text.markers import Spans
 from synth.search.strategies.text.targets import TOKENS, UNITS, Target, lowered
@@ -44,7 +45,10 @@ def change_case(graph: Graph, node: Derived) -> None:
 
 
 def in_the_outputs_case(graph: Graph, node: Derived) -> Iterator[Derived]:
-    """An input in the case that every output has, if it has another."""
+    """An input in the case that every output has, if those have its words in another order."""
+    words = [list(map(words_of, texts)) for texts in (node.values, graph.problem.goal)]
+    if words[0] == words[1] or list(map(set, words[0])) != list(map(set, words[1])):
+        return
     for choice in filter(None, map(graph.offered.get, CASES[:3])):
         change, goals = graph.problem.semantics.meaning(choice.production), graph.problem.goal
         is_theirs = tuple(map(change, goals)) == goals != tuple(map(str.swapcase, goals))
