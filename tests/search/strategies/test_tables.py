@@ -67,10 +67,7 @@ def test_no_bands_are_found_in_identifiers_or_in_computed_numbers():
 
 SHOPS = {"ferry": "Travel", "rail": "Travel", "bakery": "Food", "deli": "Food", "hosting": "IT"}
 MEMOS = [
-    f"{how} {shop} {town}"
-    for shop in SHOPS
-    for how in ("card", "web")
-    for town in "Ely Rye".split()
+    f"{how} {shop} {town}" for shop in SHOPS for how in ("card", "web") for town in ["Ely", "Rye"]
 ]
 
 
