@@ -2,11 +2,12 @@
 
 from random import Random
 
-from tasks import bitvectors, formulas, lists, rules, text
+from tasks import bitvectors, engineering, formulas, lists, rules, text
 
 FAMILIES = {
     "text": text.TASKS,
     "formulas": formulas.TASKS,
+    "engineering": engineering.TASKS,
     "rules": rules.TASKS,
     "lists": lists.TASKS,
     "bitvectors": bitvectors.TASKS,

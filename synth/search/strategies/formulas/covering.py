@@ -19,6 +19,7 @@ from synth.search.strategies.formulas.sample import CASE_BITS, Sample, nearly_al
 
 MOST_PIECES = 12
 MOST_WINDOWS = 20
+MOST_LEVELS = 40  # of the goal, among which its limits are sought
 WINDOW = 9
 LONGEST = {False: 3, True: 5}  # terms in a piece; under noise, rows set aside count too
 KNOT_ERRORS = (1e-9, 1e-4, 1e-2)  # relative; where two pieces cross is only as good as they are
@@ -69,16 +70,18 @@ class Covering:
             left &= ~self.pieces[piece][1]
         return chosen
 
-    def limits(self) -> list[Piece]:
-        """Common goals with hardly any beyond them: floors and caps, which would bend a fit."""
-        sample, limits = self.sample, []
-        for goal, count in Counter(sample.exact_goal).most_common(2):
+    def limits(self, share: float = 0.05) -> list[Piece]:
+        """A floor and a cap, which would bend a fit: goals that recur with hardly any beyond."""
+        sample, limits = self.sample, dict[bool, Piece]()
+        for goal, count in Counter(sample.exact_goal).most_common(MOST_LEVELS):
             below = np.count_nonzero(sample.goal < float(goal))
-            beyond = min(below, sample.size - count - below)
-            if count >= max(3, sample.size / 20) and 25 * beyond <= sample.size:
-                limits.append(constant_piece(Fraction(goal)))
-                self.add(limits[-1])
-        return limits
+            above = sample.size - count - below
+            is_extreme = min(below, above) <= min(sample.size / 25, count / 2)
+            if count >= max(3, share * sample.size) and is_extreme:
+                limits.setdefault(bool(below < above), constant_piece(Fraction(goal)))
+        for limit in limits.values():
+            self.add(limit)
+        return list(limits.values())
 
     def _best(self, left: Array) -> tuple[float, Piece]:
         """The piece that saves the most bits on the rows that are left, and how many."""

@@ -47,6 +47,7 @@ ENDLESS: dict[str, Callable[..., Array]] = {
     "common_log": np.log10,
     "sine": np.sin,
     "cosine": np.cos,
+    "tangent": np.tan,
     "arcsine": np.arcsin,
     "arccosine": np.arccos,
     "arctangent": np.arctan,

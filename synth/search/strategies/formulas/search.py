@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from synth.language.codes import decimal_parts
 from synth.language.program import Program
 from synth.search.budget import SECOND
 from synth.search.problem import Problem
@@ -14,8 +15,8 @@ from synth.search.strategies.formulas import libraries
 from synth.search.strategies.formulas.congruences import congruences, with_check_digits
 from synth.search.strategies.formulas.covering import Covering, hinges
 from synth.search.strategies.formulas.finishing import with_an_end, with_defaults
-from synth.search.strategies.formulas.floats import Array
-from synth.search.strategies.formulas.formula import Formula
+from synth.search.strategies.formulas.floats import ENDLESS, Array
+from synth.search.strategies.formulas.formula import CONSTANT, Formula, parts_of
 from synth.search.strategies.formulas.grids import grids
 from synth.search.strategies.formulas.joining import joined
 from synth.search.strategies.formulas.pieces import FEW_ROWS, Fitter, Piece, Request
@@ -36,9 +37,11 @@ Stream: TypeAlias = Iterator[Formula | None]
 KEYS = 4  # variables along which pieces are sought
 LISTING_BITS = 24  # a formula may be this much longer than the few goals it explains
 COVERING_WORK = 0.075 * SECOND
-LONG_BITS = 130
+LONG_CONSTANTS = 6  # digits in all, after the first of each
+PIECEWISE = ("if_else", "maximum", "minimum", "brackets")
 FEW_WRONG = 0.96  # with less right, a rule is more likely to be missing than labels to be wrong
 FAVOURED = 8  # times the share of the other methods
+RARE_LIMIT = 0.01  # of the rows
 RIVAL_BITS = 4  # formulas this close to the best are offered too, as runners-up
 SMALL, MEDIUM, LARGE = 12, 24, 42  # windows: small ones dodge noise, large ones hold more terms
 
@@ -76,14 +79,22 @@ def _programs(sample: Sample) -> Iterator[Program | None]:
 
 
 def _may_be_an_approximation(sample: Sample, formula: Formula) -> bool:
-    """Wrong labels are far off, and a curve that only passes near the rows is long."""
+    """A curve that only passes near the rows misses some narrowly, or needs long constants."""
+    parts, tolerance = list(parts_of(formula)), sample.problem.tolerance
+    if not tolerance and any(part.operator in PIECEWISE for part in parts):
+        return False
     errors = abs(sample.values(formula) - sample.goal)
-    is_narrow = ~sample.right(formula) & (errors < 5 * sample.slack + 10 * sample.precision)
+    narrowly = ~sample.right(formula) & (errors < 5 * sample.slack + 10 * sample.precision)
+    constants = [part for part in parts if part.operator == CONSTANT]
+    is_long = sum(len(str(decimal_parts(*c.arguments)[0])) - 1 for c in constants) >= LONG_CONSTANTS
+    is_curved = any(
+        p.operator in ENDLESS and (p.operator != "divide" or p.arguments[1] not in constants)
+        for p in parts
+    )
     is_loose = (errors > 2.5 * sample.precision).mean() > 0.5
-    is_long = sample.writer.bits(formula) > LONG_BITS
-    if is_narrow.sum() > 2:
-        return is_long or bool(sample.problem.tolerance)
-    return is_long and bool(is_loose)
+    if narrowly.sum() > 2:
+        return is_long or bool(tolerance)
+    return is_long and bool(is_curved or is_loose)
 
 
 class _Search:
@@ -105,7 +116,7 @@ class _Search:
                 return
         plain = self._library(libraries.products)
         yield from self._whole(plain, SMALL, MEDIUM)
-        limits = self.covering.limits()
+        limits = self.covering.limits(RARE_LIMIT)
         is_free = self.sample.complete & ~np.any([self.sample.right(p.formula) for p in limits], 0)
         stepwise = Stepwise(self.sample, self.ranked, np.flatnonzero(is_free))
         yield from self._fitted(stepwise.power_law(), limits)

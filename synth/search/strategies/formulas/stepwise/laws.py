@@ -38,7 +38,7 @@ from synth.search.strategies.formulas.stepwise.regression import (
     Term,
 )
 from synth.search.strategies.formulas.stepwise.selection import Candidates, Family, Product
-from synth.search.strategies.formulas.stepwise.snapping import BINOMIAL
+from synth.search.strategies.formulas.stepwise.snapping import BINOMIAL, PI
 
 PAIRED_ROWS, PAIRED_AXES, NEIGHBOURS = 32, 10, 24
 PERIODS = (1, 100, 1200, 12, 400, 200, 36500, -1, -100)  # a rate is divided by one of these
@@ -55,6 +55,7 @@ def _growth(u: Formula, k: Formula) -> Formula:
 
 
 SINE, COSINE = _of_multiple("sine", np.sin), _of_multiple("cosine", np.cos)
+TANGENT = _of_multiple("tangent", np.tan)
 TANH, LOG = _of_multiple("hyperbolic_tangent", np.tanh), _of_multiple("natural_log", np.log)
 GROWTH = Shape(lambda u, k: np.exp(k * u), _growth, is_rate=True)
 GAIN = Shape(lambda u, k: np.expm1(k * u), lambda u, k: plus(_growth(u, k), negated(ONE)), True)
@@ -65,24 +66,25 @@ COSH = Shape(
 LOG_BINOMIAL = Shape(
     lambda u, k: np.log1p(k * u), lambda u, k: apply("natural_log", BINOMIAL.formula(u, k))
 )
-SATURATION = Shape(lambda u, k: u / (1 / k + u), lambda u, k: over(u, plus(_reciprocal(k), u)))
+SATURATION = Shape(lambda u, k: u / (k + u), lambda u, k: over(u, plus(k, u)), is_multiplier=False)
 POWER = Shape(np.power, lambda u, k: apply("real_power", u, k), is_multiplier=False)
 
 ROOT = Link(np.square, partial(apply, "square_root"))
 RECIPROCAL = Link(np.reciprocal, partial(over, ONE))
 LOGARITHM = Link(np.exp, partial(apply, "natural_log"))
-ANGLES = (
-    Link(np.sin, partial(apply, "arcsine")),
-    Link(np.tan, partial(apply, "arctangent")),
-    Link(np.cos, partial(apply, "arccosine")),
-)
+
+
+def _angle(name: str, undo: np.ufunc, half_turn: Formula) -> Link:
+    """An inverse trigonometric function of a product, in radians or in degrees."""
+    unit = over(half_turn, PI) if half_turn != PI else ONE
+    size = 1 if half_turn == PI else math.pi / 180
+    return Link(lambda y: undo(y * size), lambda x: times(apply(name, x), unit), is_product=True)
+
+
+INVERSES = {"arcsine": np.sin, "arctangent": np.tan, "arccosine": np.cos}
+RADIANS = [_angle(name, undo, PI) for name, undo in INVERSES.items()]
+DEGREES = [_angle(name, undo, constant(180)) for name, undo in INVERSES.items()]
 PRODUCT = IDENTITY._replace(is_product=True)
-
-
-def _reciprocal(k: Formula) -> Formula:
-    if k.operator == "negate":
-        return negated(_reciprocal(negated(k)))
-    return over(*k.arguments[::-1]) if k.operator == "divide" else over(ONE, k)
 
 
 class Law(Family):
@@ -126,7 +128,7 @@ class Law(Family):
 
     @cached_property
     def _compoundings(self) -> list[Formula]:
-        """n·ln(1 + rate), whose exponential is compound growth."""
+        """n·ln(1 + rate), whose exponential is compound growth; and so for other bases."""
         focus, found = self.variables[:5], []
         rates: list[tuple[Formula, Formula, tuple[Formula, ...]]]
         rates = [(over(v, constant(p)), ONE, (v,)) for v in focus for p in PERIODS]
@@ -137,6 +139,11 @@ class Law(Family):
             if abs(self.regression.argument(rate)).max() < 1:
                 logarithm = apply("natural_log", plus(ONE, rate))
                 found += [times(times(n, often), logarithm) for n in focus if n not in used]
+        bases = [*focus, *(over(b, a) for a, b in combinations(focus, 2))]
+        for base, n in product(
+            (b for b in bases if (self.regression.argument(b) > 0).all()), focus
+        ):
+            found += [scale(apply("natural_log", base), n) for scale in (times, over)]
         return found
 
     def _shaped(
@@ -145,7 +152,7 @@ class Law(Family):
         """At the usual values of k, and at those that make the largest k·u one of the sizes."""
         largest = abs(arguments.values).max(axis=1, initial=0)[:, None]
         ks = np.where((largest * abs(np.array(usual)) - 100.05) ** 2 < 100**2, usual, math.nan)
-        ks = np.hstack([ks, np.array(sizes) / largest])
+        ks = np.hstack([ks, np.array(sizes) * largest ** (1 if shape is SATURATION else -1)])
         is_logged = self.regression.link.is_product and shape is not SATURATION
         shaped = Candidates.shaped(arguments, shape, ks, is_logged=is_logged)
         self.sample.spend(30, 14 * shaped.values.size)
@@ -160,7 +167,7 @@ class Law(Family):
 class Products(Law):
     """Powers of the variables, times a few factors such as 1 + k·u, sin(k·u) and exp(k·u)."""
 
-    width, tried, polished, longest = 3, 8, 4, 4
+    width, tried, polished = 3, 8, 5
 
     def __init__(self, regression: Regression, variables: Sequence[Formula], reach: int) -> None:
         super().__init__(regression, variables, reach)
@@ -223,7 +230,7 @@ class Products(Law):
         single, spans = self._plain(self.variables), self._plain(self._spans)
         yield self._plain([test for tests in self.sample.categories for test in tests])
         yield self._plain([*self._spans, *self._norms()], is_logged=True)
-        yield self._shaped(single, SATURATION, (), -0.5, 0.15, 1, 5, 30)
+        yield self._shaped(single, SATURATION, (), -2, 6, 1, 0.2, 0.03)
         yield self._shaped(
             single, BINOMIAL, (0.01, -0.01), -0.1, -0.7, -1.5, -2, -3, -5, 2, 10, 100
         )
@@ -236,8 +243,9 @@ class Products(Law):
             yield self._shaped(arguments, GAIN, (1, -1), -4, 4)
             yield from (self._shaped(arguments, wave, FREQUENCIES) for wave in (SINE, COSINE))
             yield self._shaped(arguments, LOGISTIC, (), -4, 4)
-            yield from (self._shaped(arguments, shape, (1,), 4) for shape in (TANH, COSH))
+            yield from (self._shaped(arguments, shape, (1,), 2, 8) for shape in (TANH, COSH))
             yield from (self._shaped(arguments, shape, (1,)) for shape in (LOG, LOG_BINOMIAL))
+        yield self._shaped(single, LOG_BINOMIAL, (0.01, 1 / 1200))
         if waves := self._waves():
             yield self._plain(waves, is_logged=True)
             yield self._shaped(self._monomials(self.reach, *waves), BINOMIAL, (1, -1))
@@ -270,7 +278,7 @@ class Products(Law):
 class Sums(Law):
     """Sums of monomials, each perhaps times a logarithm, a power, an exponential or a wave."""
 
-    width, tried, polished, patience = 2, 6, 3, 3
+    width, tried, polished, patience = 2, 7, 5, 2
 
     def offers(self, model: Model) -> Iterator[tuple[Sequence[Product], Candidates]]:
         own = [term.factors for term in model.structure.terms]
@@ -281,6 +289,8 @@ class Sums(Law):
         yield list(dict.fromkeys([*parents, *self._pairs])), self._functions
         for candidates in self._fitted:
             yield parents, candidates
+        ratios = [(Factor(over(*pair)),) for pair in permutations(self.variables[:5], 2)]
+        yield ratios or [()], self._gains
         if shared:
             yield parents, Candidates.listed(self.regression, shared)
 
@@ -310,16 +320,20 @@ class Sums(Law):
         return self._plain([ONE, *usable])
 
     @cached_property
+    def _gains(self) -> Candidates:
+        return self._shaped(self._plain(self._compoundings), GAIN, (1, -1, 12, -12))
+
+    @cached_property
     def _fitted(self) -> list[Candidates]:
         single, pairs = self._plain(self.variables), self._monomials(2 * len(self.variables) ** 2)
         exponents = np.tile([-1.5, -0.4, 0.2, 0.7, 1.5, 2.5], (len(single.bits), 1))
         growths = self._plain(self._compoundings)
         return [
             Candidates.shaped(single, POWER, exponents),
-            self._shaped(single, SATURATION, (), 0.15, 1, 5, 30),
+            self._shaped(single, SATURATION, (), -2, 6, 1, 0.2, 0.03),
             self._shaped(pairs, GROWTH, (), -1, -3, -9, 1, 4),
             self._shaped(growths, GROWTH, (1, -1, 12, 4)),
-            self._shaped(growths, GAIN, (1, -1, 12, -12)),
+            self._shaped(single, TANGENT, (1, math.pi / 180)),
             *(self._shaped(single, w, FREQUENCIES, *range(2, 60, 2)) for w in (SINE, COSINE)),
         ]
 

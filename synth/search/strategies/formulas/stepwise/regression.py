@@ -178,7 +178,7 @@ class Regression:
         unknowns = min(matrix.shape[1] + len(structure.free), count - 1)
         rank = unknowns + int(FITTED_SHARE * (count - 1 - unknowns))
         for _ in range(REWEIGHTINGS):
-            coefficients = self._solved(matrix, target, trust)
+            coefficients = self.solved(matrix, target, trust)
             errors, before = target - matrix @ coefficients, scale
             scale = max(float(np.partition(abs(errors), rank)[rank]), ROUNDING_SCALE)
             trust = trust_in(errors, scale)
@@ -226,7 +226,7 @@ class Regression:
 
         def errors(ratios: Array) -> Array:
             matrix, target = self._system(moved(ratios))
-            return np.asarray((target - matrix @ self._solved(matrix, target, trust)) * trust)
+            return np.asarray((target - matrix @ self.solved(matrix, target, trust)) * trust)
 
         limits = {"maxfev": 10 * (len(free) + 1), "ftol": 1e-4, "xtol": 1e-11, "factor": 0.5}
         ratios = leastsq(errors, np.ones(len(free)), full_output=True, epsfcn=1e-14, **limits)[0]
@@ -248,7 +248,7 @@ class Regression:
                 target = target - term.snapped.value * self.column(term.factors)
         return np.reshape(columns, (-1, len(target))).T * weights[:, None], target * weights
 
-    def _solved(self, matrix: Array, target: Array, trust: Array) -> Array:
+    def solved(self, matrix: Array, target: Array, trust: Array) -> Array:
         self.sample.spend(22, matrix.size * (10 + matrix.shape[1] / 2))
         matrix = matrix * trust[:, None]
         lengths = np.sqrt((matrix**2).sum(axis=0)) + 1e-300

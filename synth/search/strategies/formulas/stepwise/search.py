@@ -34,7 +34,7 @@ from synth.search.strategies.formulas.stepwise.snapping import polynomials
 from synth.search.strategies.formulas.stepwise.tariffs import Tariffs
 from synth.search.strategies.formulas.tidying import THRESHOLDS
 
-LEAST_ROWS, MOST_CASES = 12, 6
+LEAST_ROWS, MOST_CASES, MOST_TERMS = 12, 6, 40
 PRODUCT_ROWS, SUM_ROWS, TARIFF_ROWS, SNAPPED_ROWS = 48, 100, 320, 1000
 NEAR, FAR = 200, 1600  # monomials that may be arguments
 EXPLAINED = 0.25  # of the goal's spread: the most that a model worth writing leaves
@@ -54,25 +54,27 @@ class Stepwise:
                 yield from self._written(family.regression, model, self.rows)
 
     def products(self) -> Found:
-        yield from self._grown(laws.Products, laws.PRODUCT, NEAR)
-        if abs(np.sort(self.sample.goal[self.rows])[len(self.rows) * 9 // 10]) <= math.pi:
-            for link in laws.ANGLES:
-                yield from self._grown(laws.Products, link._replace(is_product=True), 0, longest=1)
-        if len(self.variables) > 3:
-            yield from self._grown(laws.Products, laws.PRODUCT, FAR)
+        """Short ones under each outer function first."""
+        largest = np.sort(abs(self.sample.goal[self.rows]))[len(self.rows) * 9 // 10]
+        yield from self._grown(laws.Products, laws.PRODUCT, NEAR, 2)
+        for link in laws.RADIANS if largest <= math.pi else laws.DEGREES * int(largest <= 180):
+            yield from self._grown(laws.Products, link, 0, 1)
         for offset in self._offsets():
-            yield from self._grown(laws.Products, laws.PRODUCT, NEAR // 4, offset, longest=2)
+            yield from self._grown(laws.Products, laws.PRODUCT, NEAR // 8, 1, offset)
+        yield from self._grown(laws.Products, laws.PRODUCT, FAR, 4)
 
     def sums(self) -> Found:
-        yield from self._grown(laws.Sums, IDENTITY, NEAR)
+        yield from self._grown(laws.Sums, IDENTITY, NEAR, 3)
         for link in (laws.ROOT, laws.RECIPROCAL):
-            yield from self._grown(laws.Sums, link, NEAR, longest=6)
-        for offset in self._offsets()[:2]:
-            yield from self._grown(laws.Sums, laws.RECIPROCAL, NEAR // 4, offset, longest=3)
+            yield from self._grown(laws.Sums, link, NEAR, 4)
+        for offset in self._offsets()[-3:-1]:
+            yield from self._grown(laws.Sums, laws.RECIPROCAL, NEAR // 8, 2, offset)
+        yield from self._grown(laws.Sums, IDENTITY, NEAR, 12)
         if abs(self.sample.goal[self.rows]).max() < 30:
-            yield from self._grown(laws.Sums, laws.LOGARITHM, NEAR, longest=4)
-        if len(self.variables) > 4:
-            yield from self._grown(laws.Sums, IDENTITY, FAR, longest=4)
+            yield from self._grown(laws.Sums, laws.LOGARITHM, NEAR, 4)
+        if len(self.variables) > 3:
+            yield from self._grown(laws.Sums, IDENTITY, FAR, 4)
+            yield from self._grown(laws.Sums, laws.ROOT, NEAR, 8)
 
     def tariffs(self) -> Found:
         """One for all rows. If that leans on a category, then also one for each of its values."""
@@ -112,7 +114,8 @@ class Stepwise:
             family = Tariffs(regression, self.ranked)
             family.keys += keys
             start = structure or Structure(tuple(family.given()))
-            model = yield from family.grown(regression.fit(start, np.ones(len(regression.rows))))
+            model = regression.fit(start, np.ones(len(regression.rows)))
+            model = yield from family.grown(model, MOST_TERMS)
             if structure == model.structure or (is_exact and not model.is_exact):
                 return
             model = family.pruned(model, all_terms=True)
@@ -138,10 +141,11 @@ class Stepwise:
         return [Factoriser(self.sample).formula(total) for total in sums if len(total) > 1]
 
     def _offsets(self) -> list[float]:
-        """Numbers below and above nearly all of the goal, from which it may be measured."""
+        """Whence the goal may be measured: as a change from 1 or 100%, or from beyond its range."""
         ordered = np.sort(self.sample.goal[self.rows])
         low, high = float(ordered[0]), float(ordered[-1])
-        return [low - (high - low) * 2, high + (high - low) / 10, low - (high - low) / 10]
+        changes = [whole for whole in (-1, -100) if whole < low < -whole and high < -20 * whole]
+        return [*changes, low - (high - low) * 2, high + (high - low) / 10, low - (high - low) / 10]
 
     def _law(self, kind: type[laws.Law], link: Link, reach: int) -> laws.Law | None:
         if not self.variables or len(self.rows) < LEAST_ROWS:
@@ -157,15 +161,14 @@ class Stepwise:
         return regression.polished(regression.fit(structure, np.ones(len(regression.rows))))
 
     def _grown(
-        self, kind: type[laws.Law], link: Link, reach: int, offset: float = 0, longest: int = 0
+        self, kind: type[laws.Law], link: Link, reach: int, longest: int, offset: float = 0
     ) -> Found:
         if family := self._law(kind, link, reach):
-            family.longest = longest or family.longest
             model = start = self._start(family.regression, family.given(), offset)
             if isinstance(family, laws.Products) and reach and not offset and not start.is_exact:
                 model = yield from family.paired(start)
-            if not model.is_exact:
-                model = yield from family.grown(start)
+            if (abs(model.errors) > 2).mean() > 0.1 or (model is start and not link.is_product):
+                model = yield from family.grown(start, longest)
             if not link.is_product:
                 model = family.pruned(model, all_terms=True)
             yield from self._written(family.regression, model, self.rows)

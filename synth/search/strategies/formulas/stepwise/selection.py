@@ -77,7 +77,6 @@ class Family(ABC):
     tried = 6  # terms fitted, for each of those
     polished = 2  # and optimised
     patience = 2  # steps without progress
-    longest = 12  # steps
 
     def __init__(self, regression: Regression, variables: Sequence[Formula]) -> None:
         self.regression, self.sample, self.variables = regression, regression.sample, variables
@@ -94,10 +93,10 @@ class Family(ABC):
         """With its inner constants fitted."""
         return self.regression.polished(model)
 
-    def grown(self, start: Model) -> Generator[None, None, Model]:
-        """The best model found by adding terms to this one."""
+    def grown(self, start: Model, longest: int) -> Generator[None, None, Model]:
+        """The best model found by adding at most so many terms to this one."""
         best, beam, stale, seen = start, [start], 0, set[frozenset[Any]]()
-        for _ in range(self.longest):
+        for _ in range(longest):
             if stale >= self.patience or (abs(best.errors) < 2 * best.is_exact).all():
                 break
             children = []
@@ -130,8 +129,10 @@ class Family(ABC):
                 fitted.append(regression.fit(structure.with_term(None, term), trust))
             yield None
         fitted.sort(key=_score)
-        if fitted and (abs(fitted[0].errors) < 2).mean() > 0.9:
-            return [self.pruned(self.refined(fitted[0]) if model.is_exact else fitted[0])]
+        if fitted and (abs(fitted[0].errors) < 2).mean() > 0.9:  # then spare the optimiser's import
+            gain = model.score - structure.bits - fitted[0].score + fitted[0].structure.bits
+            is_worth_it = model.is_exact and gain > TERM_BITS
+            return [self.pruned(self.refined(fitted[0]) if is_worth_it else fitted[0])]
         children = []
         for child in fitted[: self.polished]:
             children.append(self.pruned(self.refined(child)))

@@ -45,7 +45,8 @@ from synth.search.strategies.formulas.stepwise.selection import standard_errors
 
 DEVIATIONS = 3.5
 BIASED, BIAS_BITS = 20, 12  # labels that were rounded down move a fit by many deviations
-ODD_BITS = 4  # against a divisor, where a decimal would do
+NORMS = (4, 4, 8, 8, 14, 14, 24, 24, 24, 24)
+ODD_BITS = 8  # against a divisor, where a decimal would do
 PI = apply("pi")
 LN_2, LN_10 = (apply("natural_log", constant(base)) for base in (2, 10))
 ROOTS = [apply("square_root", x) for x in (constant(2), constant(3), PI, times(constant(2), PI))]
@@ -97,19 +98,18 @@ def _snapped(regression: Regression, structure: Structure) -> Generator[None, No
     """With every number fixed, but for the constant factor of a product."""
     everywhere, is_product = np.ones(len(regression.rows)), regression.link.is_product
     while True:
+        if not structure.free and structure.open_terms in ([], [Term(is_given=True)] * is_product):
+            return structure
         model = regression.fit(structure, everywhere)
         model = regression.polished(model) if structure.free else model
         structure, terms = model.structure, model.structure.open_terms
-        estimates = [*model.coefficients.tolist(), *(factor.k for factor in structure.free)]
         numbers: list[Term | Factor] = [*terms, *structure.free]
-        deviations = standard_errors(regression, model).tolist()
+        estimates, deviations = (array.tolist() for array in _estimates(regression, model))
         options = [
             (*_literal(regression, number, estimate, deviation), number)
             for number, estimate, deviation in zip(numbers, estimates, deviations, strict=True)
             if not (is_product and number == Term(is_given=True))
         ]
-        if not options:
-            return structure
         _, literal, number = min(options, key=lambda option: option[0])
         if isinstance(number, Factor):
             fixed = number._replace(k=literal.value, snapped=literal)
@@ -120,6 +120,24 @@ def _snapped(regression: Regression, structure: Structure) -> Generator[None, No
         else:
             structure = structure.with_term(number)
         yield None
+
+
+def _estimates(regression: Regression, model: Model) -> tuple[Array, Array]:
+    """Each open number and its standard error.
+
+    Where rounding is the only error, a high norm is minimised by Newton's method: errors with a
+    hard limit say several times more than least squares hears.
+    """
+    estimates = np.append(model.coefficients, [factor.k for factor in model.structure.free])
+    deviations, is_near = standard_errors(regression, model), abs(model.errors) < 1.3
+    errors, design = model.errors[is_near], regression.design(model)[is_near]
+    if len(errors) < max(12 * len(estimates), 0.98 * len(is_near)) or errors.std() < 0.5:
+        return estimates, deviations
+    moves = np.zeros(len(estimates))
+    for norm in NORMS:
+        left = errors - design @ moves
+        moves += regression.solved(design, left, abs(left) ** (norm / 2 - 1)) / (norm - 1)
+    return estimates + moves, deviations * math.sqrt(3 / NORMS[-1])
 
 
 def _literal(
@@ -138,7 +156,8 @@ def _literal(
                 found.append((bits + extra, luck + bits / 2, literal))
         if found and min(found)[0] <= 2 * BIAS_BITS:
             break
-    return min(found, default=(0, math.inf, Constant(0, Fraction(0))))[1:]
+    nothing = 0.0, math.inf, Constant(0, Fraction(0))
+    return min(found, key=lambda option: option[0], default=nothing)[1:]
 
 
 def _constants(
@@ -151,7 +170,8 @@ def _constants(
     else:
         is_multiplier = any(not factor.is_logged for factor in number.factors)
         is_rate = is_multiplier and regression.link.is_product
-        has_log = any(f.argument.operator == "natural_log" for f in number.factors if not f.shape)
+        plain = Monomial.of([factor.argument for factor in number.factors if not factor.shape])
+        has_log = any(factor.operator == "natural_log" for factor in plain.factors)
     symbols = {UNIT: 0} | (BASES if is_rate else LOG_BASES if has_log else {})
     least = math.inf
     for symbol, extra in (symbols | (SYMBOLS if is_multiplier else {})).items():
@@ -160,7 +180,10 @@ def _constants(
             for bits, ratio in coefficients(low / size, high / size, (), 2):
                 is_odd = ratio.denominator > 12 and as_decimal(ratio) is None
                 if is_multiplier or not is_odd:
-                    least = min(least, bits := bits + extra + ODD_BITS * is_odd)
+                    least = min(
+                        least,
+                        bits := bits + extra + ODD_BITS * (is_odd and isinstance(number, Term)),
+                    )
                     yield bits, Constant(float(ratio) * size, ratio, symbol)
     if is_rate and -5 < low < high < 5 and low * high > 0:
         for bits, base in decimals(math.exp(low), math.exp(high)):
@@ -185,11 +208,11 @@ def _sum(structure: Structure) -> Polynomial:
     for term in structure.terms:
         assert term.snapped
         _, ratio, symbol = term.snapped
-        factors = list(map(_formula, term.factors))
-        if symbol == Monomial((), (LN_10,)):
-            at = [factor.operator for factor in factors].index("natural_log")
-            factors[at], symbol = apply("common_log", *factors[at].arguments), UNIT
-        whole = Monomial.of([*factors, symbol.formula])
+        whole = Monomial.of([*map(_formula, term.factors), symbol.formula])
+        if LN_10 in whole.divisors:
+            logarithm = next(f for f in whole.factors if f.operator == "natural_log")
+            change = over(times(apply("common_log", *logarithm.arguments), LN_10), logarithm)
+            whole = Monomial.of([*map(_formula, term.factors), symbol.formula, change])
         parts.append((whole, ratio))
     return collected(parts)
 

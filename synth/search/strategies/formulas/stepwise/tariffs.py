@@ -29,7 +29,7 @@ HINGE = Shape(lambda u, k: np.maximum(u - k, 0), excess, is_multiplier=False)
 
 
 class Tariffs(Family):
-    tried, polished, patience, longest = 4, 2, 3, 40
+    tried, polished, patience = 4, 2, 3
 
     def __init__(self, regression: Regression, ranked: Sequence[Formula]) -> None:
         sample = regression.sample
