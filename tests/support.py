@@ -11,7 +11,7 @@ from synth.learning.examples import Example
 from synth.learning.settings import Settings
 from synth.learning.task import Task
 from synth.operators.dsl import Dsl
-from synth.search.budget import Budget
+from synth.search.budget import SECOND, Budget
 
 
 def pose(grammar, columns, rows, *, unlabelled=(), noisy=False, operators=None):
@@ -19,6 +19,21 @@ def pose(grammar, columns, rows, *, unlabelled=(), noisy=False, operators=None):
     task = Task(Dsl(load_syntax(grammar), operators), tuple(columns), Settings(), unlabelled)
     examples = [Example(line, tuple(row[:-1]), row[-1]) for line, row in enumerate(rows, 2)]
     return next(iter(task.problems(examples, Budget(60, jobs=1), noisy=noisy)))
+
+
+def best_formula(problem):
+    """As a selector would, this stops listening a while after a program that fits most rows."""
+    from synth.search.strategies.formulas.search import formulas
+
+    chosen, end = None, 2 * SECOND
+    for program in formulas(problem):
+        if program and (not chosen or problem.cost(program) < problem.cost(chosen)):
+            chosen = program
+            if 10 * len(problem.misses(program)) < len(problem.rows):
+                end = problem.budget.work + 0.1 * SECOND
+        if problem.budget.work > end and not problem.progress.look_on:
+            break
+    return chosen
 
 
 def write_csv(path, rows):

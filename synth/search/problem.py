@@ -60,7 +60,7 @@ class Progress:
     approximation: Program | None = None
     """A formula that fits the labels but for what looks like measurement noise."""
     is_measured: bool = False
-    """There is such a formula, and the methods that could find an exact one have all failed."""
+    """There is such a formula, and the methods that could find an exact one have had their turn."""
 
     @property
     def is_open(self) -> bool:

@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from support import pose
+from support import best_formula, pose
 
 from synth.language.printer import Printer
 from synth.operators.registry import built_in_operators
@@ -36,21 +36,8 @@ def table(name, size, noise=0):
     return list(drawn[0])[:-1], rows
 
 
-def best(problem):
-    """As a selector would, this stops listening a while after a program that fits most rows."""
-    chosen, end = None, 3 * SECOND
-    for program in formulas(problem):
-        if program and (not chosen or problem.cost(program) < problem.cost(chosen)):
-            chosen = program
-            if 10 * len(problem.misses(program)) < len(problem.rows):
-                end = problem.budget.work + 0.2 * SECOND
-        if problem.budget.work > end and not problem.progress.look_on:
-            break
-    return chosen
-
-
 def found(problem):
-    return Printer(problem.grammar).text(best(problem))
+    return Printer(problem.grammar).text(best_formula(problem))
 
 
 @pytest.mark.parametrize(
@@ -81,7 +68,7 @@ def test_few_clean_rows_and_many_noisy_ones_give_one_program(name, program):
 )
 def test_the_misses_are_the_wrong_labels(name):
     problem = pose("arithmetic", *table(name, 300, noise=30), noisy=True)
-    assert problem.misses(best(problem)) == list(range(3, 300, 30))
+    assert problem.misses(best_formula(problem)) == list(range(3, 300, 30))
 
 
 @pytest.mark.parametrize(
@@ -115,7 +102,7 @@ def test_random_labels_are_soon_given_up():
     random = Random(0)
     rows = [[str(random.randrange(1000)) for _ in range(4)] for _ in range(400)]
     problem = pose("arithmetic", ["a", "b", "c"], rows, noisy=True)
-    program = best(problem)
+    program = best_formula(problem)
     assert program is None or len(problem.misses(program)) > 380
     assert problem.budget.work < 0.25 * SECOND
 
@@ -191,6 +178,15 @@ def test_factoring_keeps_the_value(sample):
         total = sum(float(coefficient) * term_values(sample, term) for term, coefficient in parts)
         formula = Factoriser(sample).formula(collected(parts))
         np.testing.assert_allclose(exact(sample, formula), total, atol=1e-9)
+
+
+def test_a_fee_on_the_total_so_far_is_written_once(sample):
+    a, b = apply(COLUMN, "a"), apply(COLUMN, "b")
+    total = [(Monomial((a, b)), Fraction(1)), (Monomial((b,)), Fraction(1))]
+    reaches = apply("at_least", Factoriser(sample).formula(collected(total)), constant(60))
+    fee = [(Monomial(), Fraction(5)), (Monomial((reaches,)), Fraction(-5))]
+    program = sample.writer.program(Factoriser(sample).formula(collected(total + fee)))
+    assert Printer(sample.problem.grammar).text(program) == "fee_below(a * b + b, 60, 5)"
 
 
 def test_equal_branches_lose_their_test():

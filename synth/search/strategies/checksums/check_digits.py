@@ -79,7 +79,7 @@ def _payloads(problem: Problem, rows: Sequence[Row], but: str = "") -> Codes:
 
 
 def _places(problem: Problem, rows: Sequence[Row]) -> Iterator[tuple[Formula, list[str], Codes]]:
-    """Where a check may stand, with what it then covers: at the end, as in an IBAN, or apart."""
+    """Where a check may stand, with what it then covers: apart, as in an IBAN, or at the end."""
 
     def cut(operator: str, text: Formula, position: int) -> Formula:
         return apply(operator, text, apply(CONSTANT, position))
@@ -90,13 +90,13 @@ def _places(problem: Problem, rows: Sequence[Row]) -> Iterator[tuple[Formula, li
             if max(map(len, cells)) <= 2:
                 yield column, cells, _payloads(problem, rows, but=name)
             continue
-        for end in (-1, -2):
-            covered = {cut("prefix", column, end): [cell[:end] for cell in cells]}
-            yield cut("suffix", column, end), [cell[end:] for cell in cells], covered
         if all(cell[:2].isalpha() for cell in cells):
             moved = join(cut("suffix", column, 4), cut("prefix", column, 2))
             place = cut("suffix", cut("prefix", column, 4), 2)
             yield place, [c[2:4] for c in cells], {moved: [c[4:] + c[:2] for c in cells]}
+        for end in (-1, -2):
+            covered = {cut("prefix", column, end): [cell[:end] for cell in cells]}
+            yield cut("suffix", column, end), [cell[end:] for cell in cells], covered
 
 
 def _checks(

@@ -72,11 +72,15 @@ def congruences(sample: Sample, codes: Codes | None = None) -> Iterator[Formula 
     usual = [modulus for modulus in USUAL_MODULI if top - 1 <= modulus <= 2 * top + 6]
     moduli = [m for m in dict.fromkeys([*usual, top + 1, top, int(ordered[-1]) + 1]) if m > 1]
     families = list(_families(sample, _longest_columns(sample) if codes is None else codes))
+    families.sort(key=lambda family: family.numbers.shape[1])
     for modulus, family in product([m for m in moduli if m < LARGEST_MODULUS], families):
         numbers = (family.numbers % modulus).astype(int)
         sample.spend(5 + numbers.size / 50)
         for weights, offset in _solutions(sample, numbers, modulus, family.guesses):
-            yield min(_spellings(family, weights, offset, modulus), key=sample.cost)
+            spellings = list(_spellings(family, weights, offset, modulus))
+            # ISO 7064 writes 98 for 1, which only one row in 97 would show.
+            is_standard = (modulus, offset) == (97, 1) and 1 not in goal
+            yield spellings[-1] if is_standard else min(spellings, key=sample.cost)
         yield None
 
 

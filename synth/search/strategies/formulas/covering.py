@@ -10,10 +10,8 @@ from itertools import islice
 import numpy as np
 
 from synth.search.strategies.formulas.floats import Array
-from synth.search.strategies.formulas.formula import Formula, constant, excess
-from synth.search.strategies.formulas.literals import decimals
+from synth.search.strategies.formulas.formula import Formula
 from synth.search.strategies.formulas.pieces import Fitter, Piece, Request, constant_piece
-from synth.search.strategies.formulas.polynomials import UNIT, Monomial, collected, scaled
 from synth.search.strategies.formulas.regression import Library
 from synth.search.strategies.formulas.sample import CASE_BITS, Sample, nearly_all
 
@@ -22,7 +20,6 @@ MOST_WINDOWS = 20
 MOST_LEVELS = 40  # of the goal, among which its limits are sought
 WINDOW = 9
 LONGEST = {False: 3, True: 5}  # terms in a piece; under noise, rows set aside count too
-KNOT_ERRORS = (1e-9, 1e-4, 1e-2)  # relative; where two pieces cross is only as good as they are
 
 
 class Covering:
@@ -127,22 +124,3 @@ class Covering:
             for key in self.keys:
                 ordered = among[np.argsort(key[among], kind="stable")]
                 yield from (sample.draw(end, WINDOW) for end in (ordered[:count], ordered[-count:]))
-
-
-def hinges(pieces: Sequence[Piece]) -> Iterator[Monomial]:
-    """Terms that turn one piece into another where the two cross, as a tier of a tariff does."""
-    for position, first in enumerate(pieces):
-        for second in pieces[:position]:
-            gap = dict(collected([*first.polynomial, *scaled(second.polynomial, Fraction(-1))]))
-            if len(gap) != 2:
-                continue
-            lower, higher = sorted(gap, key=lambda term: len(term.factors))
-            extra = [factor for factor in higher.factors if factor not in lower.factors]
-            if lower != UNIT and (len(extra) != 1 or higher.without(extra[0]) != lower):
-                continue
-            amount = higher.formula if lower == UNIT else extra[0]
-            crossing = float(-gap[lower] / gap[higher])
-            for error in KNOT_ERRORS:
-                margin = abs(crossing) * error
-                for _, knot in islice(decimals(crossing - margin, crossing + margin), 1):
-                    yield Monomial((*lower.factors, excess(amount, constant(knot))), lower.divisors)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from synth.search.strategies.formulas.floats import Array
-from synth.search.strategies.formulas.formula import Formula
+from synth.search.strategies.formulas.formula import Formula, parts_of
 from synth.search.strategies.formulas.libraries import FOCUS, PAIRED, linear, pairs
 from synth.search.strategies.formulas.regression import Library
 from synth.search.strategies.formulas.sample import GLANCE, Sample
@@ -49,6 +49,18 @@ def noise_bits(sample: Sample, formula: Formula) -> float:
         if large < 4.5 * usual and abs(np.median(errors / scales)) < usual:
             least = min(least, float(np.log2(scales * np.fmin(sizes, large).mean()).sum()))
     return least
+
+
+def is_white(sample: Sample, formula: Formula) -> bool:
+    """Whether neighbouring rows' errors are unrelated, as they are not where a shape is amiss."""
+    rows = slice(GLANCE)
+    used = [variable for variable in sample.variables if variable in parts_of(formula)]
+    points = [_ranks(sample.values(variable)[rows]) for variable in used or [formula]]
+    distances = sum((point - point[:, None]) ** 2.0 for point in points)
+    sample.spend(20, 3 * len(points) * GLANCE**2)
+    nearest = (distances + np.diag(np.full(len(points[0]), math.inf))).argmin(axis=1)
+    signs = np.sign(np.nan_to_num(sample.values(formula) - sample.goal)[rows])
+    return bool((signs * signs[nearest]).mean() < 2.5 / math.sqrt(len(signs)))
 
 
 def _ranks(values: Array) -> Array:

@@ -11,7 +11,7 @@ from random import Random
 import numpy as np
 
 from synth.language.codes import DecimalCode
-from synth.language.tolerances import RelativeTolerance, allowance
+from synth.language.tolerances import allowance
 from synth.language.types import Type, Value, read_number
 from synth.operators.digits import CLOCK, ISO_DATE, UNSIGNED
 from synth.search.problem import Problem
@@ -127,8 +127,6 @@ class Sample:
             magnitudes - exponents == digits
         )
         units = 10.0 ** (usual if has_fixed_places else magnitudes - digits)
-        if isinstance(self.problem.tolerance, RelativeTolerance):  # then so are the errors
-            units = np.fmax(units, units * abs(self.goal) / np.median(abs(self.goal)))
         return np.asarray(np.fmax(units / 2, 100 * PRECISION * abs(self.goal)))
 
     @cached_property

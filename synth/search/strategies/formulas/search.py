@@ -13,19 +13,20 @@ from synth.search.budget import SECOND
 from synth.search.problem import Problem
 from synth.search.strategies.formulas import libraries
 from synth.search.strategies.formulas.congruences import congruences, with_check_digits
-from synth.search.strategies.formulas.covering import Covering, hinges
+from synth.search.strategies.formulas.covering import Covering
 from synth.search.strategies.formulas.finishing import with_an_end, with_defaults
 from synth.search.strategies.formulas.floats import ENDLESS, Array
 from synth.search.strategies.formulas.formula import CONSTANT, Formula, parts_of
 from synth.search.strategies.formulas.grids import grids
 from synth.search.strategies.formulas.joining import joined
 from synth.search.strategies.formulas.pieces import FEW_ROWS, Fitter, Piece, Request
-from synth.search.strategies.formulas.polynomials import UNIT, Monomial, Polynomial
+from synth.search.strategies.formulas.polynomials import Monomial, Polynomial
 from synth.search.strategies.formulas.regression import Library
 from synth.search.strategies.formulas.relevance import (
     by_relevance,
     has_fine_fractions,
     has_trend,
+    is_white,
     noise_bits,
 )
 from synth.search.strategies.formulas.sample import Sample, distinct, nearly_all
@@ -42,6 +43,7 @@ PIECEWISE = ("if_else", "maximum", "minimum", "brackets")
 FEW_WRONG = 0.96  # with less right, a rule is more likely to be missing than labels to be wrong
 FAVOURED = 8  # times the share of the other methods
 RARE_LIMIT = 0.01  # of the rows
+AFTER_WHITE_NOISE = 0.7 * SECOND  # to look on for an exact formula
 RIVAL_BITS = 4  # formulas this close to the best are offered too, as runners-up
 SMALL, MEDIUM, LARGE = 12, 24, 42  # windows: small ones dodge noise, large ones hold more terms
 
@@ -103,7 +105,7 @@ class _Search:
         self.ranked = by_relevance(sample)
         self.covering = Covering(sample, self.ranked[:KEYS])
         self.fitters = [Fitter(sample, grid) for grid in grids(sample)]
-        self._measured_bits = math.inf
+        self._measured_bits = self._measured_at = math.inf
         if sample.size < FEW_ROWS:  # then a coarse grid may well be chance
             self.fitters.reverse()
 
@@ -146,10 +148,8 @@ class _Search:
         Each sees only its own work in `sample.work`.
         """
         sample, spent, shares = self.sample, dict.fromkeys(streams, 0), dict.fromkeys(streams, 1)
+        progress, budget = sample.problem.progress, sample.problem.budget
         while spent:
-            sample.problem.progress.look_on = (
-                sample.is_doubtful or sample.explained < FEW_WRONG * sample.size
-            )
             stream = min(spent, key=lambda stream: spent[stream] / shares[stream])
             sample.work, before = spent[stream], sample.exact_fits
             try:
@@ -158,9 +158,11 @@ class _Search:
             except StopIteration:
                 del spent[stream]
             shares[stream] = FAVOURED if sample.exact_fits > before else shares[stream]
-        progress = sample.problem.progress
-        progress.look_on = False
-        progress.is_measured = bool(progress.approximation) and 2 * sample.explained < sample.size
+            may_improve = sample.is_doubtful or sample.explained < FEW_WRONG * sample.size
+            progress.look_on = bool(spent) and may_improve
+            is_over = not spent or (budget.work > self._measured_at and not sample.exact_fits)
+            is_inexact = bool(progress.approximation) and 2 * sample.explained < sample.size
+            progress.is_measured = is_over and is_inexact
 
     def _fitted(self, polynomials: Iterator[Polynomial | None], limits: list[Piece]) -> Stream:
         """The sums that stepwise regression finds, rounded, and within their floor or cap."""
@@ -177,18 +179,15 @@ class _Search:
 
     def _consider_as_measured(self, formula: Formula) -> None:
         """Keep the formula that is shortest with its errors, if those look like noise."""
-        sample, problem = self.sample, self.sample.problem
-        bits = sample.writer.bits(formula) + noise_bits(sample, formula)
-        is_allowed = problem.tolerance is None and problem.noisy and not problem.limits.max_size
-        if (
-            is_allowed
-            and bits < self._measured_bits
-            and sample.writer.bits(formula) <= problem.limits.max_bits
-        ):
-            self._measured_bits, problem.progress.approximation = (
-                bits,
-                sample.writer.program(formula),
-            )
+        sample, problem, bits = self.sample, self.sample.problem, self.sample.writer.bits(formula)
+        is_allowed = bits <= problem.limits.max_bits and not problem.limits.max_size
+        if problem.tolerance is not None or not problem.noisy or not is_allowed:
+            return
+        if (bits := bits + noise_bits(sample, formula)) < self._measured_bits:
+            self._measured_bits = bits
+            problem.progress.approximation = sample.writer.program(formula)
+            patience = AFTER_WHITE_NOISE if is_white(sample, formula) else math.inf
+            self._measured_at = problem.budget.work + patience
 
     def _beyond(self, plain: Library) -> Stream:
         """Pieces; then rarer terms, alone, as they may be shorter, and among the pieces."""
@@ -198,7 +197,8 @@ class _Search:
         steps = self._library(libraries.steps)
         yield from self._whole(steps, *self._windows)
         yield from self._whole(self._library(libraries.ratios), *self._windows)
-        yield from self._whole(self._library(libraries.tiers), *self._windows, joinable=False)
+        if self.sample.size <= LARGE:  # with more rows, stepwise regression fits any knots
+            yield from self._whole(self._library(libraries.tiers), *self._windows, joinable=False)
         if not self._is_settled:
             yield from self._piecewise(plain, COVERING_WORK)
         if not self._is_close and self.sample.size >= FEW_ROWS:
@@ -263,15 +263,12 @@ class _Search:
         return is_wide * (len(rows) * sample.row_bits + LISTING_BITS)
 
     def _piecewise(self, library: Library, work: float) -> Stream:
-        """Several pieces joined, and the same tiers as a sum of hinges."""
+        """Several pieces joined."""
         sample = self.sample
         for fitter in self.fitters:
             pieces = yield from self.covering.cover(fitter, library, work / len(self.fitters))
             if not 1 < len(pieces) <= max(2, (sample.size + 1) // 2):
                 continue
             yield from joined(sample, pieces, self.ranked)
-            if bends := list(hinges(pieces)):
-                terms = [UNIT, *(term for piece in pieces for term, _ in piece.polynomial), *bends]
-                yield from self._whole(Library(sample, terms), LARGE, MEDIUM, joinable=False)
             if self._is_close:
                 return

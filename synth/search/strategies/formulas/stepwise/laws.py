@@ -289,7 +289,9 @@ class Sums(Law):
         yield list(dict.fromkeys([*parents, *self._pairs])), self._functions
         for candidates in self._fitted:
             yield parents, candidates
-        ratios = [(Factor(over(*pair)),) for pair in permutations(self.variables[:5], 2)]
+        ratios: list[Product] = [
+            (Factor(over(*pair)),) for pair in permutations(self.variables[:5], 2)
+        ]
         yield ratios or [()], self._gains
         if shared:
             yield parents, Candidates.listed(self.regression, shared)

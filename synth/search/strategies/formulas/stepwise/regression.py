@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from synth.language.tolerances import RelativeTolerance
 from synth.search.strategies.formulas.floats import Array
 from synth.search.strategies.formulas.formula import LEAVES, ONE, Formula
 from synth.search.strategies.formulas.polynomials import UNIT, Monomial
@@ -138,6 +139,9 @@ class Regression:
     def __init__(self, sample: Sample, link: Link, rows: Array, *, is_exact: bool = False) -> None:
         self.sample, self.link, self.rows, self._is_exact = sample, link, rows, is_exact
         self.goal, self._precision = sample.goal[rows], sample.precision[rows]
+        if isinstance(sample.problem.tolerance, RelativeTolerance):  # then so are the errors
+            sizes = abs(self.goal) + self._precision
+            self._precision, self._is_exact = sizes * np.median(self._precision / sizes), True
         self._targets: dict[float, tuple[Array, Array]] = {}
         self._arguments: dict[Formula, Array] = {}
         self._columns: dict[tuple[Factor, ...], Array] = {(): np.ones(len(rows))}

@@ -186,7 +186,8 @@ class Family(ABC):
         Until the model is exact its newest term stays, as that may pay together with the next.
         """
         while True:
-            terms, deviations = model.structure.terms, standard_errors(self.regression, model)
+            terms, design = model.structure.terms, self.regression.design(model)
+            deviations = standard_errors(self.regression, design, model.errors, model.trust)
             sureness = abs(model.coefficients) / deviations[: len(terms)]
             optional = (i for i, t in enumerate(terms) if all_terms or not t.is_given)
             optional = (i for i in optional if i < len(terms) - (not (all_terms or model.is_exact)))
@@ -202,13 +203,13 @@ class Family(ABC):
             model = less
 
 
-def standard_errors(regression: Regression, model: Model) -> Array:
-    """Of the open coefficients, and then of the free constants."""
-    design = regression.design(model) * model.trust[:, None]
+def standard_errors(regression: Regression, design: Array, errors: Array, trust: Array) -> Array:
+    """Of the number that each column of the design stands for."""
+    design = design * trust[:, None]
     regression.sample.spend(30, 20 * design.size)
     lengths = np.sqrt((design**2).sum(axis=0)) + 1e-100
     _, sizes, axes = np.linalg.svd(design / lengths, full_matrices=False)
-    variance = ((model.errors * model.trust) ** 2).sum() / max(len(design) - len(lengths), 1)
+    variance = ((errors * trust) ** 2).sum() / max(len(design) - len(lengths), 1)
     spreads = ((axes / np.fmax(sizes, 1e-13)[:, None]) ** 2).sum(axis=0)
     return np.asarray(np.sqrt(spreads * max(variance, 1e-6)) / lengths)
 

@@ -128,16 +128,21 @@ def _estimates(regression: Regression, model: Model) -> tuple[Array, Array]:
     Where rounding is the only error, a high norm is minimised by Newton's method: errors with a
     hard limit say several times more than least squares hears.
     """
-    estimates = np.append(model.coefficients, [factor.k for factor in model.structure.free])
-    deviations, is_near = standard_errors(regression, model), abs(model.errors) < 1.3
-    errors, design = model.errors[is_near], regression.design(model)[is_near]
-    if len(errors) < max(12 * len(estimates), 0.98 * len(is_near)) or errors.std() < 0.5:
-        return estimates, deviations
-    moves = np.zeros(len(estimates))
-    for norm in NORMS:
-        left = errors - design @ moves
-        moves += regression.solved(design, left, abs(left) ** (norm / 2 - 1)) / (norm - 1)
-    return estimates + moves, deviations * math.sqrt(3 / NORMS[-1])
+    structure, design = model.structure, regression.design(model)
+    estimates = np.append(model.coefficients, [factor.k for factor in structure.free])
+    count, has_constant = len(estimates), any(not term.factors for term in structure.open_terms)
+    if model.is_exact and (regression.link.is_product or not has_constant):
+        design = np.column_stack([design, np.ones(len(design))])  # rounding may be biased
+    moves = regression.solved(design, model.errors, model.trust)
+    errors = model.errors - design @ moves
+    deviations = standard_errors(regression, design, errors, model.trust)
+    is_near = abs(errors) < 1.3
+    if is_near.sum() >= max(12 * count, 0.98 * len(errors)) and errors[is_near].std() > 0.5:
+        for norm in NORMS:
+            errors = (model.errors - design @ moves) * is_near
+            moves += regression.solved(design, errors, abs(errors) ** (norm / 2 - 1)) / (norm - 1)
+        deviations *= math.sqrt(3 / NORMS[-1])
+    return estimates + moves[:count], deviations[:count]
 
 
 def _literal(
@@ -154,7 +159,7 @@ def _literal(
         for bits, literal in _constants(regression, number, estimate - width, estimate + width):
             if not extra or luck + bits / 2 < -BIAS_BITS / 2:
                 found.append((bits + extra, luck + bits / 2, literal))
-        if found and min(found)[0] <= 2 * BIAS_BITS:
+        if any(bits <= 2 * BIAS_BITS for bits, *_ in found):
             break
     nothing = 0.0, math.inf, Constant(0, Fraction(0))
     return min(found, key=lambda option: option[0], default=nothing)[1:]

@@ -24,6 +24,7 @@ from synth.search.strategies.formulas.stepwise.selection import Candidates, Fami
 from synth.search.strategies.formulas.tidying import THRESHOLDS
 
 KNOTS = 24  # tried along each key, before they are fitted
+LEAST_LEVELS = 5  # of a count of packs: with fewer, it would only stand in for thresholds
 LEAST_ROWS = 3  # on either side of a knot
 HINGE = Shape(lambda u, k: np.maximum(u - k, 0), excess, is_multiplier=False)
 
@@ -38,13 +39,12 @@ class Tariffs(Family):
         pairs = [times(*pair) for pair in combinations(libraries.in_order(sample, ranked[:4]), 2)]
         flags = [test for tests in sample.categories for test in tests][: libraries.MOST_FLAGS]
         orders = [apply("greater", *pair) for pair in combinations(ranked[:4], 2)]
-        plain = [
-            ONE,
-            *variables,
-            *flags,
-            *orders,
-            *(p for p in libraries.parts(sample, ranked) if p.operator != "remainder"),
+        parts = [
+            part
+            for part in libraries.parts(sample, ranked)
+            if part.operator != "remainder" and len(sample.levels(part)) >= LEAST_LEVELS
         ]
+        plain = [ONE, *variables, *flags, *orders, *parts]
         self._parents = [(), *((Factor(f),) for f in (*variables, *flags, *pairs))]
         self._plain = Candidates.listed(regression, list(map(Factor, plain)))
         self._knots: dict[Formula, Candidates] = {}
