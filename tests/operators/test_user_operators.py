@@ -9,8 +9,10 @@ from support import pose
 from toy_grammars import write_grammar
 
 import synth
+from synth.operators.declaration import describe
 from synth.operators.guard import Guard, Record
 from synth.operators.roles import Role
+from synth.operators.trials import recognition
 
 
 def grammar_of(tmp_path, column, **signatures):
@@ -77,6 +79,16 @@ def test_overriding_a_built_in_drops_what_was_known_of_it(tmp_path):
     operator = studied(tmp_path, "INT_COLUMN", "e e", lambda a, b: a * a % (b + 3), name="add")
     assert operator.name != "add"
     assert not (operator.roles or operator.inverse or operator.kernel or operator.commutative)
+
+
+def test_a_built_in_that_is_slow_on_the_trials_does_not_hold_them_up(tmp_path, monkeypatch):
+    def stuck(a: int, b: int) -> int:
+        return spin(1)
+
+    built_ins = {"stuck": describe("stuck", stuck), **recognition.built_in_operators()}
+    monkeypatch.setattr(recognition, "built_in_operators", lambda: built_ins)
+    monkeypatch.setattr(recognition, "PATIENCE", 0.1)
+    assert Role.SUM in studied(tmp_path, "INT_COLUMN", "e e", lambda a, b: a + b).roles
 
 
 def test_a_declaration_stands_and_leaves_the_function_as_it_was(tmp_path):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from synth.language.types import Type, Value, type_of
 from synth.operators.declaration import Operator
+from synth.operators.guard import Guard, Record
 from synth.operators.registry import built_in_operators
 from synth.operators.semantics import attempt
 from synth.operators.trials.samples import Trial
@@ -13,6 +14,7 @@ from synth.operators.trials.samples import Trial
 MOST_DIFFERING = 0.15  # of the trials: two authors seldom treat the edge cases alike
 FEWEST_TELLING = 2
 MOST_PERMUTED = 3
+PATIENCE = 0.5  # seconds for one call of a built-in, which was not written for these arguments
 _ACCEPTS = {Type.NUMBER: {Type.INT, Type.NUMBER}, Type.WORD: {Type.INT}}
 
 
@@ -38,7 +40,12 @@ def recognised(operator: Operator, trials: Sequence[Trial]) -> Likeness | None:
         is_known = built_in.roles or built_in.witnesses or built_in.inverse
         return likeness.differing, likeness.is_reordered, not is_known, -same
 
-    found = (_compared(*candidate, trials) for candidate in _candidates(operator, kinds))
+    results = {type_of(trial.result) for trial in trials}
+    found = (
+        _compared(built_in, order, trials)
+        for built_in, order in _candidates(operator, kinds)
+        if _accepts(built_in.returns, results) or results == {Type.INT, Type.NUMBER}
+    )
     return min(filter(None, found), key=rank, default=None)
 
 
@@ -66,9 +73,10 @@ def _compared(
 ) -> Likeness | None:
     """Many operators often give nothing, or an argument back, so such agreement says little."""
     differing = telling = 0
+    meaning = Guard(built_in.meaning, (), Record(built_in.name, PATIENCE)).call
     is_arithmetic = all(type(value) is int for value in (*trials[0].arguments, trials[0].result))
     for arguments, result in trials:
-        if not _same(attempt(built_in.meaning, *[arguments[p] for p in order]), result):
+        if not _same(attempt(meaning, *[arguments[p] for p in order]), result):
             differing += 1
             if is_arithmetic or differing > MOST_DIFFERING * len(trials):
                 return None
