@@ -8,6 +8,9 @@ from pathlib import Path
 import pytest
 from support import write_csv
 
+import synth
+from synth.search.problem import Strategy
+
 MODEL = Path(__file__).parents[1] / "storage/models/v1/text.json"
 
 INTERRUPTED_IMPORT = """
@@ -47,6 +50,16 @@ def test_sigterm_during_a_fill_leaves_only_the_old_file(tmp_path):
     assert (list(tmp_path.iterdir()), table.read_bytes()) == ([table], old)
 
 
+def test_the_timeout_ends_a_step_that_counts_no_work(monkeypatch):
+    def endless(_strategy, _problem):
+        while True:
+            pass
+
+    monkeypatch.setattr(Strategy, "start", endless)
+    with pytest.raises(synth.NoProgramError, match="the time ran out"):
+        synth.learn([("a", "b" * 100_000)], grammar="text", timeout=0.05)
+
+
 def test_a_missing_file_is_a_usage_error(cli):
     assert "Missing argument" in cli("learn", status=2).err
 
@@ -62,4 +75,4 @@ def test_a_missing_file_is_a_usage_error(cli):
 )
 def test_a_damaged_model_is_explained_without_internals(cli, tmp_path, damage, message):
     (model := tmp_path / "model.json").write_text(damage(MODEL.read_text()))
-    assert message in cli("apply", model, "-", status=2).err
+    assert message in cli("apply", model, "-", stdin="x\ny\n", status=2).err

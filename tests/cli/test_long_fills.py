@@ -3,6 +3,7 @@
 import joblib
 import pytest
 from support import read_csv, write_csv
+from toy_grammars import write_grammar
 
 import synth
 from synth.learning import parallel
@@ -30,6 +31,24 @@ def test_workers_write_what_one_process_does(model, tmp_path, monkeypatch):
     with joblib.parallel_config("loky", n_jobs=2):
         model.fill(source, tmp_path / "spread.csv", why=True)
     assert (tmp_path / "spread.csv").read_bytes() == (tmp_path / "alone.csv").read_bytes()
+
+
+def test_workers_get_a_users_operators_and_lookup_tables(tmp_path, monkeypatch):
+    grammar = write_grammar(
+        tmp_path, '?start: "back" "(" TEXT_COLUMN ")" -> back\nTEXT_COLUMN: /x/'
+    )
+    backwards = synth.learn([("ab", "ba")], grammar=grammar, operators={"back": lambda s: s[::-1]})
+    cities = [
+        {"key": key, "city": city} for key, city in (("ab", "Oslo"), ("cd", "Lima"), ("ef", "Rome"))
+    ]
+    looking = synth.learn([("ab", "Oslo"), ("cd", "Lima")], grammar="text", lookup=cities)
+    source = write_csv(tmp_path / "t.csv", [["x"], *[["ef"]] * 40])
+    for name in ("FIRST_BLOCK", "BLOCK"):
+        monkeypatch.setattr(dialect, name, 40)
+    for model, output in ((backwards, "fe"), (looking, "Rome")):
+        with joblib.parallel_config("loky", n_jobs=2):
+            model.fill(source, tmp_path / "out.csv", status=True)
+        assert [row[1] for row in read_csv(tmp_path / "out.csv")[1:]] == [output] * 40
 
 
 def test_long_work_turns_to_workers_and_reads_little_ahead(monkeypatch):

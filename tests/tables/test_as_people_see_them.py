@@ -199,6 +199,12 @@ def test_a_filled_cell_is_of_the_examples_kind_and_reads_back(book, example, cod
     assert (value, type(value), cells(path)[-1][1]) == (stored, type(stored), text)
 
 
+def test_a_row_of_units_is_no_example_of_how_to_store(book):
+    path = book([["n", "out"], ["(kg)", "($)"], [1, 2], [2, 4], [3, 6], [4]])
+    fill(path, "8")
+    assert [cell.value for cell in load_workbook(path).active["B"]] == ["out", "($)", 2, 4, 6, 8]
+
+
 def test_escapes_are_read_once_and_written_back(tmp_path):
     items = ["a", "line_x005F_x000D_end", "two_x000D_\r\nlines &amp; _xD83D__xDE00_", "ax005F_b"]
     sheet = "".join(f'<row><c t="s"><v>{n}</v></c></row>' for n in range(4))

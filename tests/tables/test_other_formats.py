@@ -7,6 +7,7 @@ from decimal import Decimal
 
 import pyarrow as arrow
 import pytest
+import xlwt
 from openpyxl import load_workbook
 from pyarrow import parquet
 from support import each
@@ -134,6 +135,22 @@ def test_it_is_filled_into_another_format(open_document, tmp_path):
     assert list(load_workbook(tmp_path / "o.xlsx").active.values)[1][:2] == ("007", 1.5)
     with pytest.raises(InputError, match=r"\.ods files are only read"):
         fill(open_document, "y")
+
+
+def test_an_old_workbook_is_read_with_its_dates_and_merged_cells(tmp_path):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Data")
+    for slot, name in enumerate(["region", "on", "paid"], 1):
+        sheet.write(1, slot, name)
+    sheet.write_merge(2, 3, 1, 1, "East")
+    sheet.write(2, 2, date(2024, 2, 29), xlwt.easyxf(num_format_str="d/m/yy"))
+    sheet.write(2, 3, True)
+    sheet.write(3, 3, 0.1 + 0.2)
+    book.save(tmp_path / "t.xls")
+    assert list(open_table(tmp_path / "t.xls").rows()) == [
+        (3, ("East", "2024-02-29", "TRUE")),
+        (4, ("East", "", "0.3")),
+    ]
 
 
 def test_a_missing_extra_is_named(open_document, monkeypatch):

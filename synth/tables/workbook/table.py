@@ -88,21 +88,20 @@ class WorkbookTable(Table):
         return sample
 
     @cached_property
-    def _sampled_attributes(self) -> list[tuple[int, int, str]]:
-        found: list[tuple[int, int, str]] = []
-        with self._package.reading():
-            for xml in self._xml.pieces():
-                found += self._xml.attributes(xml)
-                if found and found[-1][0] >= self._layout.first_line + SAMPLE_ROWS:
-                    break
-        return found
-
-    @cached_property
     def _looks(self) -> dict[int, list[Look]]:
-        """For each slot, those of its values in the first rows, from the top and once each."""
+        """For each slot, those of its values in the first rows of data: from the top, once each."""
+        found: dict[tuple[int, str], None] = {}
+        slots, rows = self._layout.positions, 0
+        for batch in self._tidied(self._read()):
+            lines, cells = batch.data()
+            columns = zip(slots, cells.columns, strict=True)
+            filled = {(line, slot) for slot, texts in columns for line in compress(lines, texts)}
+            described = self._xml.attributes(batch.stretch.xml)
+            found |= dict.fromkeys(cell[1:] for cell in described if cell[:2] in filled)
+            if (rows := rows + len(lines)) >= SAMPLE_ROWS:
+                break
         looks = defaultdict(list)
-        rows = (cell for cell in self._sampled_attributes if cell[0] >= self._layout.first_line)
-        for slot, attributes in dict.fromkeys(c[1:] for c in rows if c[0] not in self._totals):
+        for slot, attributes in found:
             looks[slot].append(self._values.look(attributes))
         return looks
 
@@ -169,7 +168,9 @@ class WorkbookTable(Table):
         line = self._layout.header_line
         if str(line) not in stretch.numbers:
             return []
-        *_, last = (attributes for n, _, attributes in self._sampled_attributes if n == line)
+        *_, last = (
+            attributes for n, _, attributes in self._xml.attributes(stretch.xml) if n == line
+        )
         style = self._values.look(last).style
 
         def element(letters: str, number: str, text: str, _style: str) -> str:
