@@ -85,6 +85,7 @@ FORMULAS = [
     *(f"{mode}(a, 0.25) + {mode}(b, 10)" for mode in ("round_to", "floor_to", "ceil_to")),
     'if a >= b and s == "1" then 1 else if a > 2 then 2 else if a - 0.2 == b then 3 else b',
     *("trunc(a - b, 1)", "brackets(a, {0: 0.05, 10: 0.08})", "default(a, 1) * 3"),
+    "fee_below(a - b, 1, 0.5)",
     *("digit_at(s, -2) - digit_sum(s) % 7", "number_in(s, 0) + number_in(s, -1)"),
 ]
 NUMBER_FORMATS = (

@@ -88,7 +88,12 @@ FORMULAS = [
     *("digit_at(s, -2) - digit_sum(s) % 7", "luhn_sum(s) % 10", "number_in(s, 0)"),
     *("weighted(s, [1, 3]) * 1000 + weighted_from_right(s, [2, 3, 4])", "number_in(s, -1)"),
     *(f"{name}(a)" for name in ("exp", "ln", "log10", "sin", "cos", "tan", "atan", "tanh")),
-    *("asin(a / 100) + acos(b % 1) * pi", "pow(a, b)", "pow(1 + a % 10 / 1200, -(b % 400))"),
+    *(
+        "asin(a / 100) + acos(b % 1) * pi",
+        "pow(a, b)",
+        "sqrt(a)",
+        "pow(1 + a % 10 / 1200, -(b % 400))",
+    ),
     *(
         "brackets(a, {0: 0.1, 2.5: 0.3, 100: 0.25})",
         "default(a, 7) * default(b, a)",
@@ -212,9 +217,8 @@ def test_arithmetic(database, rng):
     count = 80 * SCALE
     columns = {name: number_cells(rng, count) for name in "ab"}
     columns["s"] = cells_of(NUMERAL_FRAGMENTS, rng, count)
-    formulas = FORMULAS + ["sqrt(a)"] * (database.dialect == "postgres")
     hypotheses = [
-        parsed(f"number({text})", NumberNotation(1), columns=NUMBERS) for text in formulas
+        parsed(f"number({text})", NumberNotation(1), columns=NUMBERS) for text in FORMULAS
     ]
     check(database, hypotheses, columns)
 

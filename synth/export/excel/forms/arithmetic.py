@@ -7,7 +7,7 @@ from decimal import Decimal
 from synth.export.excel.builder import FAILURE, Excel
 from synth.export.excel.conversions import cleaned, rounded, value_of
 from synth.export.excel.forms.declaration import form
-from synth.export.excel.forms.logic import either
+from synth.export.excel.forms.logic import compared, either, if_else
 from synth.export.excel.operands import Noise, Number, Operand, Range, Value
 from synth.export.operands import Constant, Fixed, MismatchError
 
@@ -122,6 +122,11 @@ FUNCTIONS = {
 }  # fmt: skip
 for _name, _function in FUNCTIONS.items():
     _declare_function(_name, _function)
+
+
+@form()
+def fee_below(xl: Excel, amount: Number, limit: Number, fee: Number) -> Number:
+    return add(xl, amount, if_else(xl, compared(xl, amount, "<", limit), fee, constant(xl, 0)))
 
 
 @form()

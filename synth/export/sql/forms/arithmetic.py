@@ -117,11 +117,16 @@ def power(sql: Sql, base: Number, exponent: Fixed[int | Decimal]) -> Operand:
     return Value(Kind.NUMBER, decimals.significant(result, NEAREST.prec, ROUND_HALF_EVEN))
 
 
-@form(dialect="postgres")
+@form()
 def square_root(sql: Sql, number: Number) -> Number:
-    """The root has as many places as its argument: too many for the second rounding to err."""
-    root = f"sqrt(round({when(f'{number} >= 0', number)}, {3 * MOST_DIGITS}))"
-    return sql.decimals.limited(sql.decimals.significant(root, NEAREST.prec, ROUND_HALF_EVEN))
+    """Two of Newton's steps from a double's root: too many digits for the last rounding to err."""
+    decimals, zero = sql.decimals, sql.decimals.literal(0)
+    double = f"CAST({decimals.text(when(f'{number} > 0', number))} AS double precision)"
+    root = decimals.from_text(f"CAST(sqrt({double}) AS text)")
+    for digits in (NEAREST.prec, 3 * NEAREST.prec // 2):
+        total = f"{root} + {decimals.quotient(number, root, digits)}"
+        root = sql.let(decimals.product(total, decimals.literal(Decimal("0.5"))), "root")
+    return when(f"{number} = 0", zero, decimals.significant(root, NEAREST.prec, ROUND_HALF_EVEN))
 
 
 @form()
