@@ -5,6 +5,7 @@ Shapes are found in floating point, on a `Sample` of the rows; the driver judges
     libraries ─► regression ─► constants ─► pieces ─► covering ─► joining
     (terms)         (which few)   (shortest)   (+rounding) (several)  (max, min, if)
 
+`stepwise` finds terms that hold constants of their own, as laws and tariffs do.
 `congruences` solves check digits and other remainders, which no regression can see, and
 `residues` polynomials in a user's modular arithmetic.
 """

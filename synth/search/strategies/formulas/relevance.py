@@ -1,18 +1,15 @@
 """Which variables the goal depends on, if any."""
 
-import math
-
 import numpy as np
 
 from synth.search.strategies.formulas.floats import Array
-from synth.search.strategies.formulas.formula import Formula, parts_of
+from synth.search.strategies.formulas.formula import Formula
 from synth.search.strategies.formulas.libraries import FOCUS, PAIRED, linear, pairs
 from synth.search.strategies.formulas.regression import Library
 from synth.search.strategies.formulas.sample import GLANCE, Sample
 
 MOST_VARIABLES = 48  # whose products are considered
 TELLING_ROWS = 80  # with fewer, a trend may not show
-LEAST_MEASURED = 20  # rows, to tell noise from a wrong formula
 BANDS = 5
 TREND = 15  # χ² over the bands, which chance exceeds once in 200 times
 
@@ -21,9 +18,9 @@ def has_trend(sample: Sample) -> bool:
     """False only if there are rows enough to see that the goal follows no variable or category."""
     if sample.size < TELLING_ROWS:
         return True
-    ranks = _ranks(sample.goal)
-    scores = (ranks - ranks.mean()) / ranks.std()
-    groupings = [_ranks(sample.values(v)) * BANDS // sample.size for v in sample.variables]
+    order = ranks(sample.goal)
+    scores = (order - order.mean()) / order.std()
+    groupings = [ranks(sample.values(v)) * BANDS // sample.size for v in sample.variables]
     groupings += [sample.values(test) for tests in sample.categories for test in tests]
     sample.spend(10 * len(groupings), 40 * len(groupings) * sample.size)
     return any(
@@ -37,33 +34,7 @@ def has_fine_fractions(sample: Sample) -> bool:
     return bool(np.median(sample.precision) < 1e-3 * np.median(np.fmin(abs(sample.goal), 1)))
 
 
-def noise_bits(sample: Sample, formula: Formula) -> float:
-    """The bits of the formula's errors, if they are small, of one size or share, and unbiased."""
-    errors = np.nan_to_num(sample.values(formula) - sample.goal, nan=math.inf)
-    spread, least = np.median(abs(sample.goal - np.median(sample.goal))), math.inf
-    if sample.size < LEAST_MEASURED or not np.median(abs(errors)) < spread / 8:
-        return least
-    for scales in (np.ones(sample.size), abs(sample.goal) + sample.precision):
-        sizes = np.sort((abs(errors) + sample.precision) / scales)
-        usual, large = sizes[sample.size // 2], sizes[sample.size * 9 // 10]
-        if large < 4.5 * usual and abs(np.median(errors / scales)) < usual:
-            least = min(least, float(np.log2(scales * np.fmin(sizes, large).mean()).sum()))
-    return least
-
-
-def is_white(sample: Sample, formula: Formula) -> bool:
-    """Whether neighbouring rows' errors are unrelated, as they are not where a shape is amiss."""
-    rows = slice(GLANCE)
-    used = [variable for variable in sample.variables if variable in parts_of(formula)]
-    points = [_ranks(sample.values(variable)[rows]) for variable in used or [formula]]
-    distances = sum((point - point[:, None]) ** 2.0 for point in points)
-    sample.spend(20, 3 * len(points) * GLANCE**2)
-    nearest = (distances + np.diag(np.full(len(points[0]), math.inf))).argmin(axis=1)
-    signs = np.sign(np.nan_to_num(sample.values(formula) - sample.goal)[rows])
-    return bool((signs * signs[nearest]).mean() < 2.5 / math.sqrt(len(signs)))
-
-
-def _ranks(values: Array) -> Array:
+def ranks(values: Array) -> Array:
     return np.asarray(np.searchsorted(np.sort(values), values))
 
 

@@ -1,34 +1,27 @@
 """The order in which kinds of formula are tried, and when to stop."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, takewhile
 from typing import TypeAlias
 
 import numpy as np
 
-from synth.language.codes import decimal_parts
 from synth.language.program import Program
 from synth.search.budget import SECOND
 from synth.search.problem import Problem
 from synth.search.strategies.formulas import libraries
+from synth.search.strategies.formulas.approximations import Nearest, may_be_an_approximation
 from synth.search.strategies.formulas.congruences import congruences, with_check_digits
 from synth.search.strategies.formulas.covering import Covering
 from synth.search.strategies.formulas.finishing import with_an_end, with_defaults
-from synth.search.strategies.formulas.floats import ENDLESS, Array
-from synth.search.strategies.formulas.formula import CONSTANT, Formula, parts_of
+from synth.search.strategies.formulas.floats import Array
+from synth.search.strategies.formulas.formula import Formula
 from synth.search.strategies.formulas.grids import grids
 from synth.search.strategies.formulas.joining import joined
 from synth.search.strategies.formulas.pieces import FEW_ROWS, Fitter, Piece, Request
 from synth.search.strategies.formulas.polynomials import Monomial, Polynomial
 from synth.search.strategies.formulas.regression import Library
-from synth.search.strategies.formulas.relevance import (
-    by_relevance,
-    has_fine_fractions,
-    has_trend,
-    is_white,
-    noise_bits,
-)
+from synth.search.strategies.formulas.relevance import by_relevance, has_fine_fractions, has_trend
 from synth.search.strategies.formulas.sample import Sample, distinct, nearly_all
 from synth.search.strategies.formulas.stepwise.search import LEAST_ROWS, Stepwise
 
@@ -38,12 +31,10 @@ Stream: TypeAlias = Iterator[Formula | None]
 KEYS = 4  # variables along which pieces are sought
 LISTING_BITS = 24  # a formula may be this much longer than the few goals it explains
 COVERING_WORK = 0.075 * SECOND
-LONG_CONSTANTS = 6  # digits in all, after the first of each
-PIECEWISE = ("if_else", "maximum", "minimum", "brackets")
+NEAR_FIT = 0.85  # of the rows: a selector would soon settle for it
 FEW_WRONG = 0.96  # with less right, a rule is more likely to be missing than labels to be wrong
 FAVOURED = 8  # times the share of the other methods
 RARE_LIMIT = 0.01  # of the rows
-AFTER_WHITE_NOISE = 0.7 * SECOND  # to look on for an exact formula
 RIVAL_BITS = 4  # formulas this close to the best are offered too, as runners-up
 SMALL, MEDIUM, LARGE = 12, 24, 42  # windows: small ones dodge noise, large ones hold more terms
 
@@ -76,27 +67,8 @@ def _programs(sample: Sample) -> Iterator[Program | None]:
             continue
         if cost < sample.best_cost:
             sample.best_cost, sample.explained = cost, int(sample.right(formula).sum())
-            sample.is_doubtful = _may_be_an_approximation(sample, formula)
+            sample.is_doubtful = may_be_an_approximation(sample, formula)
         yield sample.writer.program(formula)
-
-
-def _may_be_an_approximation(sample: Sample, formula: Formula) -> bool:
-    """A curve that only passes near the rows misses some narrowly, or needs long constants."""
-    parts, tolerance = list(parts_of(formula)), sample.problem.tolerance
-    if not tolerance and any(part.operator in PIECEWISE for part in parts):
-        return False
-    errors = abs(sample.values(formula) - sample.goal)
-    narrowly = ~sample.right(formula) & (errors < 5 * sample.slack + 10 * sample.precision)
-    constants = [part for part in parts if part.operator == CONSTANT]
-    is_long = sum(len(str(decimal_parts(*c.arguments)[0])) - 1 for c in constants) >= LONG_CONSTANTS
-    is_curved = any(
-        p.operator in ENDLESS and (p.operator != "divide" or p.arguments[1] not in constants)
-        for p in parts
-    )
-    is_loose = (errors > 2.5 * sample.precision).mean() > 0.5
-    if narrowly.sum() > 2:
-        return is_long or bool(tolerance)
-    return is_long and bool(is_curved or is_loose)
 
 
 class _Search:
@@ -105,7 +77,7 @@ class _Search:
         self.ranked = by_relevance(sample)
         self.covering = Covering(sample, self.ranked[:KEYS])
         self.fitters = [Fitter(sample, grid) for grid in grids(sample)]
-        self._measured_bits = self._measured_at = math.inf
+        self.nearest = Nearest(sample)
         if sample.size < FEW_ROWS:  # then a coarse grid may well be chance
             self.fitters.reverse()
 
@@ -148,7 +120,6 @@ class _Search:
         Each sees only its own work in `sample.work`.
         """
         sample, spent, shares = self.sample, dict.fromkeys(streams, 0), dict.fromkeys(streams, 1)
-        progress, budget = sample.problem.progress, sample.problem.budget
         while spent:
             stream = min(spent, key=lambda stream: spent[stream] / shares[stream])
             sample.work, before = spent[stream], sample.exact_fits
@@ -159,35 +130,20 @@ class _Search:
                 del spent[stream]
             shares[stream] = FAVOURED if sample.exact_fits > before else shares[stream]
             may_improve = sample.is_doubtful or sample.explained < FEW_WRONG * sample.size
-            progress.look_on = bool(spent) and may_improve
-            is_over = not spent or (budget.work > self._measured_at and not sample.exact_fits)
-            is_inexact = bool(progress.approximation) and 2 * sample.explained < sample.size
-            progress.is_measured = is_over and is_inexact
+            is_a_near_fit = sample.explained >= NEAR_FIT * sample.size
+            sample.problem.progress.look_on = bool(spent) and may_improve and is_a_near_fit
+            self.nearest.report(is_last=not spent)
 
     def _fitted(self, polynomials: Iterator[Polynomial | None], limits: list[Piece]) -> Stream:
         """The sums that stepwise regression finds, rounded, and within their floor or cap."""
         for polynomial in polynomials:
             for piece in (p for f in self.fitters if polynomial for p in f.tuned(polynomial)):
                 self.covering.add(piece)
-                for formula in (
-                    piece.formula,
-                    *(joined(self.sample, [*limits, piece], self.ranked) if limits else ()),
-                ):
-                    self._consider_as_measured(formula)
+                limited = joined(self.sample, [*limits, piece], self.ranked) if limits else []
+                for formula in (piece.formula, *limited):
+                    self.nearest.consider(formula)
                     yield formula
             yield None
-
-    def _consider_as_measured(self, formula: Formula) -> None:
-        """Keep the formula that is shortest with its errors, if those look like noise."""
-        sample, problem, bits = self.sample, self.sample.problem, self.sample.writer.bits(formula)
-        is_allowed = bits <= problem.limits.max_bits and not problem.limits.max_size
-        if problem.tolerance is not None or not problem.noisy or not is_allowed:
-            return
-        if (bits := bits + noise_bits(sample, formula)) < self._measured_bits:
-            self._measured_bits = bits
-            problem.progress.approximation = sample.writer.program(formula)
-            patience = AFTER_WHITE_NOISE if is_white(sample, formula) else math.inf
-            self._measured_at = problem.budget.work + patience
 
     def _beyond(self, plain: Library) -> Stream:
         """Pieces; then rarer terms, alone, as they may be shorter, and among the pieces."""
