@@ -154,4 +154,4 @@ def test_columns_may_be_one_name_or_python_types(tmp_path):
 
 def test_the_classifier_takes_missing_labels_as_unlabelled():
     classifier = SynthClassifier().fit(["x y", "p q", "r s"], pd.Series(["x", "p", None]))
-    assert classifier.predict(["k l"]).tolist() == ["k"]
+    assert classifier.classes_.tolist() == ["p", "x"] and classifier.model_("k l") == "k"

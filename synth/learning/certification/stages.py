@@ -21,6 +21,7 @@ from synth.learning.examples import Example, Survey
 from synth.learning.hypothesis import Hypothesis
 from synth.learning.labels import baseline_bits, class_names, compresses, is_listing
 from synth.learning.selectors.dispatch import UNLIMITED, select
+from synth.learning.selectors.readable import is_classification
 from synth.learning.selectors.selection import Selection
 from synth.learning.settings import Selector
 from synth.learning.task import Task
@@ -34,7 +35,7 @@ QUICK_WORK = 0.5 * SECOND  # for an early stage
 QUICK_SHARE, EARLY_SHARE = 0.12, 0.5  # of the timeout: for one early stage, and for all
 TELLING_BITS, LEAST_PROMISE = 300, 0.1
 PROOF_BITS = 40  # labels that say less than this may bear out an answer by chance
-CONVINCING_MISSES = 0.15
+CONVINCING_MISSES, CONVINCING_CLASS_MISSES = 0.15, 0.05
 AMPLE_ROWS = 100  # of labels that are not classes: more would seldom help a search that is stuck
 HALF_WORK_SHARE = 0.2  # of the timeout, for a first half that is not ample
 HALF_TIME_SHARE, TWO_THIRDS_TIME_SHARE = 0.4, 0.8  # of the time left
@@ -235,7 +236,9 @@ class Stages:
     def _convincing(self, selection: Selection, examples: Sequence[Example]) -> Hypothesis | None:
         """The best if it explains the prefix; failing that, a short program that fits all of it."""
         labels, best = _labels(examples), selection.best
-        if best and best.fit.misses <= CONVINCING_MISSES * len(labels):
+        is_of_classes = is_classification(self.task.settings, labels)  # more rows, longer rules
+        most = CONVINCING_CLASS_MISSES if is_of_classes else CONVINCING_MISSES
+        if best and best.fit.misses <= most * len(labels):
             is_explicit = self.selector is not Selector.MDL
             if is_explicit or compresses(labels, best.fit.rule_bits, best.fit.misses):
                 return best.hypothesis
