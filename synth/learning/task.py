@@ -49,6 +49,10 @@ class Domain(NamedTuple):
         """So seldom the answer that only the strategies made for it are worth any work."""
         return self.wrapper_bits >= RARE_BITS
 
+    def mirrors(self, other: "Domain") -> bool:
+        """Whether the two differ only in which label is true."""
+        return self[:2] == other[:2] and self.notation.type is other.notation.type is Type.BOOL
+
     def hypothesis(self, body: Program) -> Hypothesis:
         return Hypothesis(
             self.wrapper(body) if self.wrapper else body, self.notation, self.semantics
@@ -105,7 +109,7 @@ class Task:
         columns = [*zip(*rows[:TYPED_ROWS], *self.unlabelled, strict=True), labels[:TYPED_ROWS]]
         kinds = list(map(column_types, columns))
         has_classes = noisy and len(set(labels)) <= len(labels) / REPEATS_OF_A_CLASS
-        problems = {}
+        problems: dict[Problem, Domain] = {}
         known: dict[Semantics, Semantics] = {}
         for domain in self.domains(examples):
             room = max_size and max_size - (domain.wrapper is not None)
@@ -124,6 +128,7 @@ class Task:
                 self.settings.tolerance if domain.notation.type is Type.NUMBER else None,
                 is_custom=self.dsl.is_custom,
                 share=self._share(domain, kinds, noisy=noisy, has_classes=has_classes),
+                mirror_of=next((p for p, d in problems.items() if domain.mirrors(d)), None),
             )
             if room != 0 and (noisy or UNWRITABLE not in problem.goal):
                 problems[problem] = domain

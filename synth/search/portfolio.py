@@ -65,10 +65,14 @@ def solve(problem: Problem, work: float, *, polish: float = 0) -> Program | None
     return fit
 
 
+def within_limits(problem: Problem, program: Program) -> bool:
+    max_size, max_bits = problem.limits
+    return problem.bits(program) <= max_bits and (max_size is None or program.size <= max_size)
+
+
 def _consider(problem: Problem, program: Program) -> bool:
     """Whether the program is within the limits; it becomes the problem's best if it is."""
-    max_size, max_bits = problem.limits
-    if problem.bits(program) > max_bits or (max_size is not None and program.size > max_size):
+    if not within_limits(problem, program):
         return False
     if problem.progress.best is None or problem.cost(program) < problem.cost(problem.progress.best):
         problem.progress.best = program

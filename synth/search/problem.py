@@ -57,6 +57,8 @@ class Progress:
     """A strategy may raise this for a while: the best fit may well be a coincidence."""
     second_opinion: Program | None = None
     """One that was yielded, and may do better on fresh rows than its cost suggests."""
+    negations: dict[Program, Program] = field(default_factory=dict)
+    """Of some that were yielded, for the problem that mirrors this one."""
     approximation: Program | None = None
     """A formula that fits the labels but for what looks like measurement noise."""
     is_measured: bool = False
@@ -101,6 +103,7 @@ class Problem:
     is_custom: bool = False  # the language is a user's own: no strategy was made with it in mind
     share: float = 1.0  # of the work, relative to the other problems in one search
     cache: RowCache = field(default_factory=RowCache)
+    mirror_of: "Problem | None" = None  # the same labels, with yes and no exchanged
 
     @cached_property
     def progress(self) -> Progress:
@@ -173,11 +176,8 @@ class Problem:
         self, sort: str, goal: Sequence[Value], rows: Sequence[Row] | None = None
     ) -> "Problem":
         """A question about a part of the answer: on these same rows, unless others are given."""
-        if rows is None:
-            return replace(self, sort=sort, goal=tuple(goal))
-        return replace(
-            self, sort=sort, goal=tuple(goal), rows=rows, unlabelled=(), cache=RowCache()
-        )
+        part = replace(self, sort=sort, goal=tuple(goal), mirror_of=None)
+        return part if rows is None else replace(part, rows=rows, unlabelled=(), cache=RowCache())
 
     def values(self, program: Program, rows: Sequence[Row] | None = None) -> Vector:
         """What a program of any sort computes on the problem's rows, or on the given ones."""

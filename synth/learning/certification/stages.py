@@ -37,6 +37,7 @@ TELLING_BITS, LEAST_PROMISE = 300, 0.1
 PROOF_BITS = 40  # labels that say less than this may bear out an answer by chance
 CONVINCING_MISSES, CONVINCING_CLASS_MISSES = 0.15, 0.05
 AMPLE_ROWS = 100  # of labels that are not classes: more would seldom help a search that is stuck
+AMPLE_CLASS_ROWS = 128  # that show no rule for classes: then leave the time to the halves
 HALF_WORK_SHARE = 0.2  # of the timeout, for a first half that is not ample
 HALF_TIME_SHARE, TWO_THIRDS_TIME_SHARE = 0.4, 0.8  # of the time left
 
@@ -102,6 +103,8 @@ class Stages:
                     break
                 answer = self._convincing(selection, examples)
             if answer is None:
+                if rows >= AMPLE_CLASS_ROWS and is_classification(settings, _labels(examples)):
+                    break
                 continue
             is_telling = baseline_bits(_labels(examples)) >= PROOF_BITS
             is_last = rows == self.early[-1]

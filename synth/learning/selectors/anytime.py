@@ -21,7 +21,7 @@ from synth.learning.task import Task
 from synth.operators.roles import Role
 from synth.search.budget import SECOND, Budget, OutOfTimeError, Stopped
 from synth.search.deadline import enforced
-from synth.search.portfolio import candidates
+from synth.search.portfolio import candidates, within_limits
 from synth.search.problem import Problem
 
 # How long to look on for a better program, after finding one that…
@@ -147,6 +147,10 @@ class AnytimeSelector:
         if self.ranked[0] is candidate:
             self._lower_ceilings(candidate)
             self._settled_at = self.budget.work + self._patience(candidate)
+        if negation := problem.progress.negations.get(body):
+            for mirror in (other for other in self.problems if other.mirror_of is problem):
+                if within_limits(mirror, negation):
+                    self._consider(mirror, negation)
             if not misses and self.selector is Selector.AUTO:
                 for variant in self.ranking.habits.variants(hypothesis, body, problem.sort):
                     if problem.grammar.admits(variant, problem.limits, problem.sort):

@@ -12,12 +12,14 @@ from support import pose
 import synth
 from synth.language.codes import DecimalCode
 from synth.language.printer import Printer
+from synth.language.types import Type
 from synth.search.strategies import rules
 from synth.search.strategies.rules.cuts import best_gaps, shortest_between
 from synth.search.strategies.rules.direct import halve
-from synth.search.strategies.rules.features import Context
+from synth.search.strategies.rules.features import Category, Context
 from synth.search.strategies.rules.predicates import Predicates
 from synth.search.strategies.rules.rowsets import Labelling
+from synth.search.strategies.rules.sketches import column
 
 
 def table(draw, rule, count, noise=0.0):
@@ -217,6 +219,7 @@ def test_every_set_of_rows_is_what_its_test_means():
         predicates.compare_columns(),
         predicates.take_remainders(),
         predicates.combine_columns([]),
+        predicates.combine_three([], [Labelling(2**35 - 1, 2**70 - 2**35)]),
     ):
         list(steps)
     exact = [test for test in predicates.tests if not test.rough]
@@ -235,3 +238,38 @@ def test_a_rule_on_the_weekday_and_the_hour():
     model = synth.learn(rows, jobs=1)
     later = ["2030-06-01 09:00:00", "2030-06-03 17:59:00", "2030-06-03 18:00:00"]
     assert model.predict(later) == ["yes", "no", "yes"]
+
+
+def test_bands_of_a_ratio():
+    def band(cm, kg):
+        index = Fraction(10_000 * kg, cm * cm)
+        return "high" if index >= 30 else "mid" if index >= 20 else "low"
+
+    rows = table(lambda r: (r.randint(150, 200), r.randint(45, 120)), band, 250)
+    assert learned("classes", ["cm", "kg"], rows) == (
+        'if kg / (cm * cm) >= 0.003 then "high" else if kg / (cm * cm) >= 0.002 then "mid" '
+        'else "low"'
+    )
+
+
+def test_a_range_of_an_address_s_octet():
+    def draw(r):
+        return [".".join(str(r.randrange(most)) for most in (200, 60, 256, 256))]
+
+    rows = table(draw, lambda address: 16 <= int(address.split(".")[1]) <= 31, 300)
+    assert learned("rules", ["ip"], rows) == "16 <= digits_in(ip, 1) <= 31"
+
+
+def test_a_weighted_sum_beside_a_plain_test():
+    def draw(r):
+        return r.randint(0, 40), r.randint(0, 40), r.randint(0, 40)
+
+    rows = table(draw, lambda x, y, z: x + 2 * y <= 60 and z <= 30, 400)
+    assert learned("rules", "xyz", rows) == "x + 2 * y <= 60 and z <= 30"
+
+
+def test_a_large_set_of_values_is_not_written_out():
+    problem = pose("rules", "x", [(str(n), "yes" if n % 5 < 2 else "no") for n in range(600)])
+    numbers = Category(Context(problem), column("x", Type.NUMBER), range(600))
+    wanted = Context(problem).classes()
+    assert numbers.fit(Labelling(wanted[True], wanted[False])) == []

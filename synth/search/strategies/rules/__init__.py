@@ -48,6 +48,8 @@ def _boolean_domains(problem: Problem) -> list[str]:
 def has_classes(problem: Problem) -> bool:
     if problem.may_memorise or len(problem.rows) < LEAST_ROWS:
         return False
+    if problem.mirror_of and problem.noisy and problem.offered >= {"and", "or", "not"}:
+        return False  # it is given the negations of what the other finds
     return _is_yes_or_no(problem) or _is_choice_of_labels(problem)
 
 

@@ -34,6 +34,9 @@ class DecisionList(NamedTuple):
     def spliced(self, start: int, stop: int, *cases: Case) -> "DecisionList":
         return DecisionList((*self.cases[:start], *cases, *self.cases[stop:]), self.default)
 
+    def negated(self) -> "DecisionList":
+        return DecisionList(tuple(Case(t, not label) for t, label in self.cases), not self.default)
+
 
 class Phrasing:
     """Says a list briefly, and in one way only, so that two samples give the very same program."""
@@ -45,8 +48,7 @@ class Phrasing:
     def program(self, rule: DecisionList) -> Program | None:
         if not isinstance(rule.default, bool):
             return self.writer.program(*(self._conditional(rule, c) for c in (True, False)))
-        cases = tuple(Case(term, not label) for term, label in rule.cases)
-        denial = "not", self._boolean(DecisionList(cases, not rule.default), compact=False)
+        denial = "not", self._boolean(rule.negated(), compact=False)
         return self.writer.program(self._boolean(rule, True), self._boolean(rule, False), denial)
 
     def _boolean(self, rule: DecisionList, compact: bool) -> Sketch:

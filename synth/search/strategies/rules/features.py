@@ -120,7 +120,7 @@ class Context:
         (kind, *rest), other = sides
         picks_numbers = kind == COLUMN and rest[1] is Type.NUMBER and operator in PICKING
         is_needless = picks_numbers and self.writer.offers("at_least")
-        return CHANCE_BITS * (is_needless or kind == "subtract" or other[0] == COLUMN)
+        return CHANCE_BITS * (is_needless or kind in ("subtract", "divide") or other[0] == COLUMN)
 
     def cheapest(
         self, tests: Sequence[Test], labelling: Labelling, negated: bool = False, caution: float = 1

@@ -28,6 +28,7 @@ QUICK = Effort(width=3, depth=5, caution=3)
 THOROUGH = (Effort(8, MOST_TESTS, 8, plain=True), Effort(8, MOST_TESTS, 2))
 FIRST_LOOK = 0.25 * SECOND  # with plain tests, before scores and derived tests get their turn
 ROUGH = 0.2  # a share of misses at which derived tests must show their worth as quickly
+NEARLY_EXACT = 0.005  # a share of misses that no score would improve on
 EXACT_CAUTION = 1000
 PLAIN_BITS = 32  # no derived test is shorter
 FEW_TESTS = 1  # a fit with more may be a staircase along a line, which a derived test would beat
@@ -102,7 +103,8 @@ class _Learner:
         yield from scores
 
     def _scores(self) -> Stream:
-        if self.problem.progress.look_on and self.context.writer.offers("award"):
+        is_exact = self.coverer.misses(self.best) + 1 < NEARLY_EXACT * self.context.size
+        if self.problem.progress.look_on and self.context.writer.offers("award") and not is_exact:
             from synth.search.strategies.rules.scores import Scoring
 
             yield from Scoring(self.predicates, self.classes).programs()
@@ -150,6 +152,8 @@ class _Learner:
                 price = self.coverer.price(self.coverer.misses(variant))
                 if (cost := bits - self._naming_bits(variant) + price + margin) < self.least:
                     self.best, self.least, self.program = rule, cost, program
+                    if True in self.classes and (other := self.phrasing.program(variant.negated())):
+                        self.problem.progress.negations[program] = other
 
     def _naming_bits(self, rule: DecisionList) -> int:
         """A class that the list leaves out would have to be named among the corrections."""
