@@ -16,13 +16,15 @@ from typing import Any, NamedTuple
 
 from synth.search.strategies.dates_and_numbers.date_sources import Readings
 from synth.search.strategies.dates_and_numbers.examples import Examples
-from synth.search.strategies.dates_and_numbers.number_changes import NumberChanges
+from synth.search.strategies.dates_and_numbers.fitted_constants import weights
+from synth.search.strategies.dates_and_numbers.shown_numbers import ShownNumbers
 from synth.search.strategies.dates_and_numbers.sketches import Evaluated, columns_of
 
 MOST_OPERANDS = 10
 MOST_TERMS = 6000  # of one size
 SPARE_BITS = 2  # that the goal must hold, beyond those that choose among the expressions
 RADIXES = (12, 14, 16, 60)  # feet and inches, stone and pounds, and so on, in two columns
+LARGEST = 1e30  # of an operand, so that no term overflows
 TERM_WORK = 4
 
 OPERATIONS: dict[str, Callable[[float, float], float]] = {
@@ -62,7 +64,7 @@ class Calculations:
         yield from self._of_size(2)
         yield from self._idioms()
 
-    def larger(self, goal: NumberChanges) -> Iterator[Term | None]:
+    def larger(self, goal: ShownNumbers) -> Iterator[Term | None]:
         """Those that come near the goal, as far as its digits can tell them from chance."""
         few = len(self._of_size(1)) * len(self._of_size(2))
         if goal.bits < math.log2(1 + few) + SPARE_BITS:
@@ -82,11 +84,11 @@ class Calculations:
                     for term in self._peeled(low, high, sizes, 0, goal.probe, (keys, ordered)):
                         yield term if term and goal.is_near(term.values, choices=tried) else None
 
-    def reciprocals(self, goal: NumberChanges) -> Iterator[Term]:
+    def reciprocals(self, goal: ShownNumbers) -> Iterator[Term]:
         """A constant over a number, as from miles a gallon to litres for 100 km."""
         for atom in (atom for atom in self._atoms if all(atom.values)):
             inverse, zeros = [1 / value for value in atom.values], [0.0] * self._count
-            for name, constant in goal.weights(zeros, inverse, choices=1):
+            for name, constant in weights(goal, zeros, inverse, choices=1):
                 if name == "multiply" and constant > 0:
                     yield self._apply("divide", self._constant(constant), atom)
 
@@ -123,7 +125,8 @@ class Calculations:
             origins += [origin] * (origin not in origins)
             values = tuple(map(float, readings[0].values))
             is_rate = name == "parse_number" and ("parse_rate", text) in calls and max(values) > 1
-            if any(values) and (text in lists or not (is_rate and has_amounts)):
+            is_usual = all(1 / LARGEST < abs(value) < LARGEST for value in values if value)
+            if is_usual and any(values) and (text in lists or not (is_rate and has_amounts)):
                 yield Term(values, 1 << origins.index(origin), readings)
 
     def _of_size(self, size: int) -> list[Term]:
@@ -193,7 +196,7 @@ class Calculations:
                         )
             yield None
 
-    def _with_a_weight(self, goal: NumberChanges) -> Iterator[Term | None]:
+    def _with_a_weight(self, goal: ShownNumbers) -> Iterator[Term | None]:
         """A term, plus a constant times another: a fee and a price a mile, or a weighted mean."""
         ones, twos = self._atoms, self._of_size(2)
         pairs = [*product(ones, ones), *product(ones, twos), *product(twos, ones)]
@@ -201,7 +204,7 @@ class Calculations:
         pairs = means + [(base, other) for base, other in pairs if not base.used & other.used]
         for count, (base, weighed) in enumerate(pairs):
             self.examples.spend(2 * TERM_WORK)
-            for name, constant in goal.weights(base.values, weighed.values, count + 1):
+            for name, constant in weights(goal, base.values, weighed.values, count + 1):
                 part = self._apply(name, weighed, self._constant(abs(constant)))
                 yield self._apply("add" if constant > 0 else "subtract", base, part)
         yield None

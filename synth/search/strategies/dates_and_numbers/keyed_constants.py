@@ -5,9 +5,10 @@ from decimal import Decimal
 from itertools import product
 
 from synth.language.types import Type
+from synth.search.strategies.dates_and_numbers import fitted_constants
 from synth.search.strategies.dates_and_numbers.calculations import Calculations
 from synth.search.strategies.dates_and_numbers.examples import Examples
-from synth.search.strategies.dates_and_numbers.number_changes import NumberChanges, digit_count
+from synth.search.strategies.dates_and_numbers.shown_numbers import ShownNumbers, digit_count
 from synth.search.strategies.dates_and_numbers.sketches import Change, Evaluated, Sketch
 
 MOST_KEYS = 16
@@ -21,7 +22,7 @@ SPANS: tuple[tuple[tuple[str, str], tuple[str, ...]], ...] = (  # how to count o
 
 
 def calculations(
-    examples: Examples, found: Calculations, goal: NumberChanges
+    examples: Examples, found: Calculations, goal: ShownNumbers
 ) -> Iterator[list[Evaluated]]:
     """A number or a product of two, times its key's constant, over it or plus it; and rivals.
 
@@ -30,7 +31,7 @@ def calculations(
     for key, term in product(_keys(examples), found.products()):
         examples.spend(30 * len(term.values))
         groups = [[row for row, k in enumerate(key.values) if k == own] for own in key.values]
-        fits = [goal.constants(term.values, rows) for rows in groups]
+        fits = [fitted_constants.on_rows(goal, term.values, rows) for rows in groups]
         for name in (name for name in fits[0] if all(name in fit for fit in fits)):
             options = {own: fit[name] for own, fit in zip(key.values, fits, strict=True)}
             best = {own: constants[0] for own, constants in options.items()}

@@ -10,7 +10,7 @@ from synth.operators.numerals.measures import units_named
 from synth.operators.numerals.units import EVERYDAY_UNITS, Unit, units
 from synth.search.strategies.dates_and_numbers.date_sources import Readings
 from synth.search.strategies.dates_and_numbers.examples import Examples
-from synth.search.strategies.dates_and_numbers.number_changes import fitted_digits
+from synth.search.strategies.dates_and_numbers.fitted_constants import fitted_digits
 from synth.search.strategies.dates_and_numbers.number_goals import Goal
 from synth.search.strategies.dates_and_numbers.proposals import Proposals
 from synth.search.strategies.dates_and_numbers.sketches import Change, Evaluated
