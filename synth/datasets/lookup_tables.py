@@ -54,9 +54,11 @@ def assigned(
                 "give that file the same name"
             )
         elif read:
-            names = ", ".join(map(repr, read))
+            lacking = ([c for c in read if c not in table.columns] for table in renamed.values())
+            fewest = min(lacking, key=len)
+            names = " and ".join(map(repr, fewest))
             raise InputError(
-                f"no --lookup has the columns {names}, which the model reads in {name!r}"
+                f"the --lookup given lacks column {names}, which the model reads in {name!r}"
             )
     return tables
 

@@ -27,7 +27,7 @@ def test_a_model_reads_next_months_table_and_a_renamed_column(cli, folder):
     apply = ("apply", "m.json", "new.csv", "--rename", "who=employee")
     assert cli(*apply, "--lookup", "june.csv").out == "employee,team\nE9,Board\nE1,\n"
     assert "give it again with --lookup" in cli(*apply, status=2).err
-    assert "columns 'id', 'team'" in cli(*apply, "--lookup", "t.csv", status=2).err
+    assert "lacks column 'id'," in cli(*apply, "--lookup", "t.csv", status=2).err
     assert "no column 'how'" in cli(*apply, "--rename", "how=x", status=2).err
     assert "OLD=NEW" in cli(*apply, "--rename", "who", status=2).err
     checked = cli("check", "m.json", "t.csv", "--lookup", "staff.csv", "--json").out

@@ -1,22 +1,25 @@
 """Outputs that need other rows, as no program may: running totals, fill-downs, group totals."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
-from itertools import accumulate, islice, permutations
-from typing import NamedTuple
+from functools import cache, partial
+from itertools import accumulate, chain, islice, permutations
+from operator import itemgetter, sub
+from typing import Any, NamedTuple
 
 from synth.language.types import Row, read_number
-from synth.learning.examples import Dataset, Record
+from synth.learning.examples import Dataset
 from synth.wording import name_text
 
-MOST_ROWS = 50_000  # read in order; totals of groups need the whole table
+TOP_ROWS = 1_000  # in which the examples are examined
+MOST_ROWS = 50_000  # for totals of groups, which need the whole table
 MOST_COLUMNS = 12  # of numbers, and of groups
 ROWS_SKIMMED = 200
 _DECORATION = str.maketrans("", "", "$€£¥,%")
 
 Numbers = Sequence[Decimal]
-Key = Sequence[str]  # each row's group
+Groups = dict[str, Callable[[Row], str]]  # ways to group the rows, by how each is said
 
 
 class Pattern(NamedTuple):
@@ -32,15 +35,23 @@ class Pattern(NamedTuple):
 
 def other_rows(dataset: Dataset) -> Pattern | None:
     """A pattern that gives every label, on at least two rows by way of other rows."""
-    records = list(islice(dataset.records(), MOST_ROWS + 1))
-    labels = {n: label for n, (_, _, label) in enumerate(records) if label is not None}
+    top = list(islice(dataset.records(), TOP_ROWS))
+    labels = {n: label for n, (_, _, label) in enumerate(top) if label is not None}
     if len(labels) < 2:
         return None
-    names = list(map(name_text, dataset.columns))
-    rows = [row for _, row, _ in records]
-    return next(_fill_downs(names, rows, labels), None) or next(
-        _totals(names, records, labels), None
-    )
+    names, rows = list(map(name_text, dataset.columns)), [row for _, row, _ in top]
+    numbers = {n: number for n, label in labels.items() if (number := _number(label)) is not None}
+    searches = [_fill_downs(names, rows, labels)]
+    if len(numbers) == len(labels):
+        cells = list(zip(*rows, strict=True))
+        numeric = [c for c in range(len(names)) if _is_numeric(cells[c])][:MOST_COLUMNS]
+        repeating = [c for c in range(len(names)) if _repeats(cells[c])][:MOST_COLUMNS]
+        groups: Groups = {"": lambda _: ""}
+        groups |= {f" for each {names[c]}": itemgetter(c) for c in repeating}
+        amounts = {names[c]: c for c in numeric}
+        searches.append(_running_totals(rows[: max(labels) + 1], amounts, groups, numbers))
+        searches.append(_group_totals(dataset, rows, amounts, groups, numbers))
+    return next(chain(*searches), None)
 
 
 def _fill_downs(
@@ -59,59 +70,66 @@ def _fill_downs(
             yield Pattern(f"the {name} of the row above", "lag")
 
 
-def _totals(
-    names: Sequence[str], records: Sequence[Record], written: Mapping[int, str]
+def _running_totals(
+    rows: Sequence[Row], amounts: Mapping[str, int], groups: Groups, labels: Mapping[int, Decimal]
 ) -> Iterator[Pattern]:
-    labels = {n: number for n, label in written.items() if (number := _number(label)) is not None}
-    if len(labels) < len(written):
-        return
-    columns = dict(zip(names, zip(*(row for _, row, _ in records), strict=True), strict=True))
-    repeating = (name for name, cells in columns.items() if _repeats(cells[:ROWS_SKIMMED]))
-    groups: dict[str, Key] = {
-        f" for each {name}": columns[name] for name in islice(repeating, MOST_COLUMNS)
-    }
-    groups = {"": [""] * len(records), **groups}
-    numeric = list(islice((n for n, cells in columns.items() if _is_numeric(cells)), MOST_COLUMNS))
-    amounts = {name: [_number(cell) or Decimal(0) for cell in columns[name]] for name in numeric}
-    above: dict[str, Numbers] = {
-        name: numbers[: max(labels) + 1] for name, numbers in amounts.items()
-    }
-    for a, b in permutations(numeric, 2):
-        above[f"{a} less {b}"] = list(map(Decimal.__sub__, above[a], above[b]))
-    ones = [Decimal(1)] * len(records)
-    for within, key in groups.items():
-        for name, numbers in above.items():
+    tool = "sum(…) OVER (ORDER BY …)"
+    columns = {name: _amounts(rows, column) for name, column in amounts.items()}
+    for within, group in groups.items():
+        key = list(map(group, rows))
+        for name, numbers in columns.items():
             if _is_running(numbers, key, labels, may_open=not within):
-                yield Pattern(f"a running total of {name}{within}", "sum(…) OVER (ORDER BY …)")
-        if len(labels) > 2 and _is_running(ones[: max(labels) + 1], key, labels, may_open=False):
+                yield Pattern(f"a running total of {name}{within}", tool)
+        for a, b in () if within else permutations(columns, 2):
+            if _is_running(map(sub, columns[a], columns[b]), key, labels, may_open=True):
+                yield Pattern(f"a running total of {a} less {b}", tool)
+        if len(labels) > 2 and _is_running([Decimal(1)] * len(rows), key, labels, may_open=False):
             yield Pattern(f"a running count of the rows{within}", "row_number")
-    for within, key in groups.items() if len(records) <= MOST_ROWS else ():
-        members: dict[str, list[int]] = defaultdict(list)
-        for n, group in enumerate(key):
-            members[group].append(n)
-        if sum(len(members[key[n]]) > 1 for n in labels) < 2:
+
+
+def _group_totals(
+    dataset: Dataset,
+    top: Sequence[Row],
+    amounts: Mapping[str, int],
+    groups: Groups,
+    labels: Mapping[int, Decimal],
+) -> Iterator[Pattern]:
+    table = cache(lambda: [row for _, row, _ in islice(dataset.records(), MOST_ROWS + 1)])
+    for within, group in groups.items():
+        wanted = {group(top[n]): label for n, label in labels.items()}
+        if any(wanted[group(top[n])] != y for n, y in labels.items()) or len(table()) > MOST_ROWS:
             continue
-        for name, numbers, summary in _summaries(amounts, ones):
-            found = {g: summary([numbers[n] for n in members[g]]) for g in {key[n] for n in labels}}
-            is_own = all(_agrees(numbers[n], label) for n, label in labels.items())
-            if not is_own and all(_agrees(found[key[n]], label) for n, label in labels.items()):
+        members: dict[str, list[Row]] = defaultdict(list)
+        for row in table():
+            members[group(row)].append(row)
+        if sum(len(members[group(top[n])]) > 1 for n in labels) < 2:
+            continue
+        for name, summary in _summaries(amounts):
+            is_own = all(_agrees(summary([top[n]]), label) for n, label in labels.items())
+            if not is_own and all(_agrees(summary(members[g]), y) for g, y in wanted.items()):
                 yield Pattern(f"a group total: the {name}{within}", "OVER (PARTITION BY …)")
 
 
 def _summaries(
-    amounts: Mapping[str, Numbers], ones: Numbers
-) -> Iterator[tuple[str, Numbers, Callable[[Numbers], Decimal]]]:
-    def total(numbers: Numbers) -> Decimal:
-        return sum(numbers, Decimal(0))
+    amounts: Mapping[str, int],
+) -> Iterator[tuple[str, Callable[[Sequence[Row]], Decimal]]]:
+    def of_column(summary: Callable[[Numbers], Any], column: int, rows: Sequence[Row]) -> Decimal:
+        return Decimal(summary(_amounts(rows, column)))
 
-    for name, numbers in amounts.items():
-        yield f"sum of {name}", numbers, total
-        yield f"mean of {name}", numbers, lambda some: total(some) / len(some)
-        yield f"largest {name}", numbers, max
-    yield "number of rows", ones, total
+    for name, column in amounts.items():
+        yield f"sum of {name}", partial(of_column, sum, column)
+        yield f"mean of {name}", partial(of_column, lambda some: sum(some) / len(some), column)
+        yield f"largest {name}", partial(of_column, max, column)
+    yield "number of rows", lambda rows: Decimal(len(rows))
 
 
-def _is_running(numbers: Numbers, key: Key, labels: Mapping[int, Decimal], may_open: bool) -> bool:
+def _amounts(rows: Sequence[Row], column: int) -> Numbers:
+    return [_number(row[column]) or Decimal(0) for row in rows]
+
+
+def _is_running(
+    numbers: Iterable[Decimal], key: Sequence[str], labels: Mapping[int, Decimal], may_open: bool
+) -> bool:
     """With three examples, a balance `may_open` at any figure."""
     totals: dict[str, Decimal] = defaultdict(Decimal)
     opening, carried = None, 0
