@@ -4,6 +4,7 @@ import inspect
 import sys
 from itertools import groupby
 
+from synth.export.excel.compiler import has_excel
 from synth.export.sql import DIALECTS
 from synth.export.sql.compiler import has_sql
 from synth.operators.declaration import Operator
@@ -15,8 +16,8 @@ INTRODUCTION = """\
 Any of these may be an alias in [a grammar of your own](grammars.md). `synth grammars NAME` shows
 how a built-in grammar spells and weighs them. Unless it says otherwise, an operator fails on a
 row where an argument fails. `same` is whatever type the arguments marked `same` have, and a
-`lambda` is a rule in which `item` and `position` stand for each item in turn. The SQL
-column says which operators the [SQL export](export.md) has.
+`lambda` is a rule in which `item` and `position` stand for each item in turn. The SQL and
+Excel columns say which operators a [query](export.md) and a [formula](excel.md) can have.
 
 This page is written by `python docs/list_operators.py > docs/operators.md`."""
 
@@ -34,7 +35,9 @@ def table_row(operator: Operator) -> str:
     meaning = first_paragraph(operator.meaning).replace("|", "\\|")
     dialects = [dialect for dialect in DIALECTS if has_sql(operator, dialect)]
     sql = "yes" if len(dialects) == len(DIALECTS) else " ".join(dialects) or "no"
-    return f"| `{operator.name}({arguments})` | {operator.returns or 'same'} | {sql} | {meaning} |"
+    excel = "yes" if has_excel(operator) else "no"
+    call = f"`{operator.name}({arguments})`"
+    return f"| {call} | {operator.returns or 'same'} | {sql} | {excel} | {meaning} |"
 
 
 def main() -> None:
@@ -44,7 +47,7 @@ def main() -> None:
         title = module.removeprefix("synth.operators.").replace(".", ": ").capitalize()
         title = title.replace("Smt", "SMT-LIB")
         lines += [f"\n## {title}\n\n{first_paragraph(sys.modules[module])}\n"]
-        lines += ["| Operator | Gives | SQL | Meaning |\n|---|---|---|---|"]
+        lines += ["| Operator | Gives | SQL | Excel | Meaning |\n|---|---|---|---|---|"]
         lines += map(table_row, operators)
     sys.stdout.buffer.write("\n".join([*lines, ""]).encode())
 

@@ -3,18 +3,25 @@
 import os
 
 from synth.export.sql import sql_query
+from synth.learning.specimens import Specimens
 
 # For a deeper run than CI's: SEED=2 SCALE=10 pytest tests/export
 SEED, SCALE = int(os.environ.get("SEED", 1)), int(os.environ.get("SCALE", 1))
 
 
-def outputs(database, hypothesis):
-    query = sql_query([(hypothesis, "out", "none")], database.dialect, "input")
+def query_for(database, hypothesis, like=None):
+    """Tailored to the rows `like`, if they are given."""
+    specimens = like and [Specimens.of(hypothesis, like)]
+    return sql_query([(hypothesis, "out", "none")], database.dialect, "input", None, specimens)
+
+
+def outputs(database, hypothesis, like=None):
+    query = query_for(database, hypothesis, like)
     return {row[:-1]: row[-1] for row in database.run(query)}
 
 
-def disagreements(database, hypothesis, rows):
-    found = outputs(database, hypothesis)
+def disagreements(database, hypothesis, rows, like=None):
+    found = outputs(database, hypothesis, like)
     expected = {row: hypothesis.predict(row) or None for row in rows}
     return [(row, cell, found[row]) for row, cell in expected.items() if found[row] != cell]
 

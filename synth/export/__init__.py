@@ -36,7 +36,8 @@ def export(
     if to == "sql":
         from synth.export.sql import sql_query
 
-        return sql_query(outputs, dialect, table, column)
+        specimens = None if general else [learned.specimens for learned in model]
+        return sql_query(outputs, dialect, table, column, specimens)
     if to == "excel":
         from synth.export.excel import excel_formulas
 

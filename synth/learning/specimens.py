@@ -17,7 +17,7 @@ MOST_TEXTS = 200  # for one reader
 MOST_TRIES = 2000  # of one shape, for a text that cannot be read
 LONGEST_TEXT = 500
 MOST_WORDS = 60  # for each of which a text is kept, as for every unit of a measure
-MOST_SHAPES = 40  # of a column's cells; more say nothing
+MOST_SHAPES = 120  # of a column's cells; more say nothing
 READER_PACKAGES = ("synth.operators.dates.", "synth.operators.numerals.")
 
 _WORD = re.compile(r"[^\W\d_]+")

@@ -33,10 +33,10 @@ class Numerals(NamedTuple):
     mark: str  # empty where it differs from numeral to numeral
     has_comma: str = ""  # then, a regex that finds the numerals with a decimal comma
 
-    def value(self, numeral: str) -> Fraction:
+    def plain(self, numeral: str) -> str:
         mark = self.mark or ".,"[bool(re.search(self.has_comma, numeral))]
         dropped = one_of(self.groups + ".,".replace(mark, ""))
-        return Fraction(re.sub(dropped, "", numeral).replace(",", "."))
+        return re.sub(dropped, "", numeral).replace(",", ".")
 
 
 class Linear(NamedTuple):
@@ -54,7 +54,9 @@ class AmountLayouts(NamedTuple):
         return re.sub(self.idle, "", re.sub(self.numerals.regex, "#", text.lower()))
 
     def read(self, text: str) -> Fraction | None:
-        values = list(map(self.numerals.value, re.findall(self.numerals.regex, text, FLAGS)))
+        values = [
+            Fraction(self.numerals.plain(n)) for n in re.findall(self.numerals.regex, text, FLAGS)
+        ]
         if not self.skeletons:
             return values[self.nth] if -len(values) <= self.nth < len(values) else None
         linear = self.skeletons.get(self.skeleton(text))

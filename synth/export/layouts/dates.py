@@ -43,6 +43,11 @@ class DateLayout(NamedTuple):
         """Whether the month is the first three letters of its name."""
         return "N" in self.roles
 
+    @property
+    def has_letters(self) -> bool:
+        """Whether the regex needs a flag to match in any case."""
+        return bool(re.search(r"(?<!\\)[a-z]", self.regex))
+
     def read(self, text: str) -> date | None:
         if not (found := re.search(self.regex, text, FLAGS)):
             return None

@@ -28,6 +28,7 @@ class When:
 
     at: str  # microseconds since the year 1 began; NULL for a failure
     known: str
+    day: str | None = None  # its timestamp, at any time of its day, where that is shorter to write
 
 
 @dataclass(frozen=True)

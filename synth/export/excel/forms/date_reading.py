@@ -64,7 +64,7 @@ def _day(
         return _split_date(xl, text, layouts[0], is_early=is_early)
     code = FAILURE
     for layout in reversed(layouts):
-        regex = "(?i)" * bool(re.search(r"(?<!\\)[a-z]", layout.regex)) + layout.regex
+        regex = "(?i)" * layout.has_letters + layout.regex
         parts = _in_order(layout, (layout.year, layout.month, layout.day))
         plain = replaced(xl, text, f"{regex}|.+", with_groups("-".join(parts)))
         if is_early:

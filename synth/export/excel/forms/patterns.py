@@ -7,7 +7,8 @@ from typing import NamedTuple
 from synth.export.excel.builder import Excel
 from synth.export.layouts import escaped
 from synth.export.operands import InexactError, Pattern, Piece
-from synth.operators.text.patterns import ALNUM, DIGIT, LETTER, LOWER, MARK, UPPER, spans
+from synth.export.patterns import RUN_MEMBERS, in_context, looks_around, plain_text
+from synth.operators.text.patterns import DIGIT, LOWER, MARK, UPPER, spans
 
 OPEN, CLOSE = "CHAR(1)", "CHAR(2)"  # marks, which no cell is expected to hold
 MARKED = r"\x01[^\x02]*\x02"
@@ -21,7 +22,6 @@ SHORTER = (
 )
 UNLIKE_WORDS = "[_²³¹¼-¾\\u0300-\\u1dff\\u2070-\\U0010ffff]"
 ODD_SPACE = r"[^\S ]"
-REST_OF_WORD = f"(?:[{LETTER}]['\u2019]?|[{DIGIT}])*"
 
 
 class Search(NamedTuple):
@@ -34,9 +34,7 @@ class Search(NamedTuple):
 
 def sought_text(xl: Excel, pattern: Pattern) -> str | None:
     """Where the pattern is plain text."""
-    if pattern.text is None and all(p.operator == "literal_pattern" for p in pattern.pieces):
-        return xl.literal("".join(piece.arguments[0] for piece in pattern.pieces))
-    return pattern.text
+    return xl.literal(text) if (text := plain_text(pattern)) else pattern.text
 
 
 def regex_literal(xl: Excel, regex: str) -> str:
@@ -87,22 +85,6 @@ def plain_regex(xl: Excel, pattern: Pattern) -> str | None:
     return None if None in regexes else "".join(map(str, regexes))
 
 
-def in_context(pattern: Pattern) -> str | None:
-    """Otherwise a regex with three groups: what is passed over, a match, and what follows it."""
-    if len(pattern.pieces) != 1:
-        return None
-    piece = pattern.pieces[0]
-    if members := _run_members(piece):
-        size = piece.arguments[0]
-        return f"([{members}]{{{size + 1},}})|([{members}]{{{size}}})()"
-    if piece.operator == "acronym_pattern":
-        others = rf"[{ALNUM}]*[^\P{{L}}{UPPER}][{ALNUM}]*|[{ALNUM}]*\d[{ALNUM}]*|[{MARK}][{ALNUM}]*"
-        return f"({others})|([{UPPER}][{UPPER}{MARK}]+)()"
-    if piece.operator == "initial_pattern":
-        return rf"(\d{REST_OF_WORD})|([{LETTER}][{MARK}]*)(['’]?{REST_OF_WORD})"
-    return None
-
-
 def search(xl: Excel, text: object, pattern: Pattern) -> Search:
     """Where a regex alone cannot find the matches, they are first put between two marks."""
     if (regex := plain_regex(xl, pattern)) is not None:
@@ -117,7 +99,7 @@ def search(xl: Excel, text: object, pattern: Pattern) -> Search:
         humps = pattern.pieces[0].regex.replace(f"(?![{LOWER}])", "")
         marked = replaced(xl, parted, rf"({humps})\x02?", "\x01$1\x02")
     else:
-        names = [p.operator for p in pattern.pieces if re.search(r"\(\?<?!", p.regex)]
+        names = [p.operator for p in pattern.pieces if looks_around(p)]
         raise InexactError(f"pattern_sequence of {names[0]}")
     return Search(xl.let(marked, "marked"), MARKED, lambda part: replaced(xl, part, r"[\x01\x02]"))
 
@@ -131,19 +113,15 @@ def _by_word_ends(xl: Excel, piece: Piece) -> str | None:
     return rf"\b{UPPER}{{2,}}\b" if piece.operator == "acronym_pattern" else None
 
 
-def _run_members(piece: Piece) -> str | None:
-    return {"sized_digits_pattern": DIGIT, "sized_upper_pattern": UPPER}.get(piece.operator)
-
-
 def _in_sequence(before: Piece | None, piece: Piece, after: Piece | None) -> str | None:
     """A run between two texts that cannot lengthen it has no need to look."""
     if piece.operator == "literal_pattern":
         return escaped(piece.arguments[0])
     if piece.operator == "character_pattern":
         return piece.regex.replace(".", "(?s:.)")
-    if members := _run_members(piece):
+    if members := RUN_MEMBERS.get(piece.operator):
         ends: Sequence[tuple[Piece | None, int]] = ((before, -1), (after, 0))
         sides = [p.arguments[0][i] for p, i in ends if p and p.operator == "literal_pattern"]
         if len(sides) == 2 and not spans("".join(sides), f"[{members}]"):
             return f"[{members}]{{{piece.arguments[0]}}}"
-    return None if re.search(r"\(\?<?!", piece.regex) else piece.regex
+    return None if looks_around(piece) else piece.regex

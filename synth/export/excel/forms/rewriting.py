@@ -10,7 +10,6 @@ from synth.export.excel.forms.declaration import form
 from synth.export.excel.forms.patterns import (
     MARKED,
     ODD_SPACE,
-    in_context,
     plain_regex,
     replaced,
     search,
@@ -18,6 +17,7 @@ from synth.export.excel.forms.patterns import (
 )
 from synth.export.excel.operands import Number, Text
 from synth.export.operands import Fixed, MismatchError, Pattern
+from synth.export.patterns import in_context
 from synth.operators.text import characters, rewriting
 
 LATIN_1 = "".join(map(chr, range(0xC0, 0x100)))

@@ -12,10 +12,13 @@ from synth.export.sql.dialects.decimals import Decimals
 from synth.export.sql.operands import InexactError, Kind
 from synth.export.sql.steps import QuerySteps
 from synth.export.steps import Layer, Scope
+from synth.learning.specimens import Specimens
 
 ROW = "_synth_row"
 WHITE_SPACE = "\t-\r\x1c- \x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"  # Python's
 REGEX_PART = re.compile(r"\[(?:\\.|[^\]])*\]|\\.", re.DOTALL)  # a set of characters, or an escape
+
+BEFORE_1970 = 62_135_596_800 * 10**6  # microseconds since the year 1 began
 
 Body = Callable[[str, str], str]
 
@@ -52,15 +55,37 @@ class Sql(QuerySteps, ABC):
     _fence: ClassVar[str]  # stops the planner from writing steps into each other
     _whole_row: ClassVar[str]
 
+    _code_point: ClassVar[Callable[[int], str]]  # in a regex
+
     def __init__(self) -> None:
         super().__init__()
+        self.specimens: Specimens | None = None  # the query may give up on rows unlike these
+        self.knows_characters = True  # no text holds a character that is not among them
+        self.is_tailored = False  # it has made use of them
+        self.has_branches = True  # in which a failure could pass unseen
+        self._cells: dict[str, None] = {}  # the steps of those that the output reads
+        self._avoided: dict[str, None] = {}  # ranges of characters
         self._sources: dict[str, str] = {}  # the name of each query that is joined
         self._joins: dict[str, str] = {}  # the clause that each joined step needs
 
     def output(self, text: str) -> str:
         """An output cell. It takes the limits that were met since the last one."""
+        if self._avoided and self._cells:
+            ranges = "".join(self._avoided)
+            members = "".join(c if c.isascii() else type(self)._code_point(ord(c)) for c in ranges)
+            cells = self.let(" || ".join(self._cells), "cells")
+            self.give_up(self.search(cells, f"[{members}]"))
+        self._cells, self._avoided = {}, {}
         text, limits, self.row.limits = f"nullif({text}, '')", self.row.limits, []
         return when(" OR ".join(limits), "NULL", text) if limits else text
+
+    def avoids(self, ranges: str) -> bool:
+        """Whether the table has none of these characters. If so, it gives up on rows that do."""
+        known = self.specimens if self.knows_characters else None
+        if not known or re.search(f"[{ranges}]", known.characters):
+            return False
+        self.is_tailored, self._avoided[ranges] = True, None
+        return True
 
     def select(self, outputs: Mapping[str, str], table: str) -> str:
         """The table's columns, and then these."""
@@ -93,6 +118,7 @@ class Sql(QuerySteps, ABC):
         text = f"coalesce(CAST({ROW}.{identifier(column)} AS text), '')"
         name = self.let(f"{text} COLLATE {self._collation}", column)
         self.pinned.add(name)  # only the first step sees the table
+        self._cells[name] = None
         return name
 
     def cast(self, value: str, kind: Kind) -> str:
@@ -147,6 +173,10 @@ class Sql(QuerySteps, ABC):
         """Every match of a regex without groups."""
 
     @abstractmethod
+    def first_match(self, text: str, regex: str) -> str:
+        """Of a regex without groups, which matches no empty text."""
+
+    @abstractmethod
     def search(self, text: str, regex: str) -> str:
         """Whether the regex matches anywhere."""
 
@@ -198,6 +228,10 @@ class Sql(QuerySteps, ABC):
     @abstractmethod
     def _fold(self, items: str, initial: str, scope: Scope, result: str) -> str: ...
 
+    def from_end(self, items: str, nth: int) -> str:
+        """The item at a negative index, or NULL."""
+        return f"{items}[{nth}]"
+
     @abstractmethod
     def size(self, items: str) -> str: ...
 
@@ -219,6 +253,26 @@ class Sql(QuerySteps, ABC):
 
     def join(self, texts: str, separator: str = "''") -> str:
         return f"array_to_string({texts}, {separator})"
+
+    # Timestamps
+
+    time_codes: ClassVar[dict[str, str]]  # for the fields of a date's format
+
+    @abstractmethod
+    def parsed_day(self, text: str, *, is_named: bool) -> str:
+        """The timestamp of 2020-1-31, or else of 2020-jan-31. NULL if there is no such date."""
+
+    @abstractmethod
+    def timestamp(self, at: str) -> str:
+        """From the microseconds since the year 1 began."""
+
+    @abstractmethod
+    def microseconds(self, timestamp: str) -> str:
+        """Since the year 1 began."""
+
+    @abstractmethod
+    def time_text(self, timestamp: str, parts: Sequence[tuple[str, str]]) -> str:
+        """By fields that have `time_codes`, and plain ASCII text without quotes or backslashes."""
 
     # Integers and words
 

@@ -26,12 +26,20 @@ class Decimals(ABC):
     def from_text(self, text: str) -> str:
         """The text must be NULL or a number such as -1.5e3."""
 
+    def from_plain(self, text: str, digits: int, places: int) -> str:
+        """The same for a number such as -1.5, with no more digits than these."""
+        return self.from_text(text)
+
     @abstractmethod
     def from_integer(self, integer: str) -> str: ...
 
     @abstractmethod
     def text(self, number: str) -> str:
         """In plain digits, with no zeros ending the fraction."""
+
+    def fixed(self, number: str, places: int) -> str | None:
+        """With just these places, of which it has no more; where there is a short way."""
+        return None
 
     @abstractmethod
     def magnitude(self, number: str) -> str:

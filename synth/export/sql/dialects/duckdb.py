@@ -1,16 +1,18 @@
 """DuckDB. Its regexes cannot look around, and its DECIMAL has too few digits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 
-from synth.export.sql.dialects.base import ROW, Sql, when
+from synth.export.sql.dialects.base import BEFORE_1970, REGEX_PART, ROW, Sql, when
 from synth.export.sql.dialects.decimals import MOST_DIGITS, Decimals
+from synth.export.sql.dialects.short_decimals import FixedPoint
 from synth.export.sql.operands import Kind
 from synth.export.steps import Scope
 
 CLASSES = {
     r"\p{Lu}\p{Ll}\p{Lo}": r"\pL",
     r"\p{Lu}": r"\p{Lu}\p{Lt}",
+    r"\p{Lo}": r"\p{Lo}\p{Lm}",
     r"\w": r"\pL\pN_",
 }
 LIMB = 18  # digits, so that the product of two fits a HUGEINT
@@ -149,9 +151,25 @@ class DuckDb(Sql):
     _fence = ""
     _whole_row = f"{ROW}.*"
 
-    def __init__(self) -> None:
+    _code_point = staticmethod(r"\x{{{:x}}}".format)
+    time_codes: ClassVar = {
+        "YYYY": "%Y", "YY": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%-m", "DD": "%d",
+        "D": "%-d", "dddd": "%A", "ddd": "%a", "HH": "%H", "H": "%-H", "hh": "%I", "h": "%-I",
+        "mm": "%M", "m": "%-M", "ss": "%S", "s": "%-S", "A": "%p",
+    }  # fmt: skip
+
+    def __init__(self, *, is_short: bool = False) -> None:
         super().__init__()
-        self.decimals = ScaledIntegers(self)
+        self.decimals = FixedPoint(self) if is_short else ScaledIntegers(self)
+
+    def cast(self, value: str, kind: Kind) -> str:
+        if isinstance(self.decimals, FixedPoint) and self.types[kind] == "BIGNUM":
+            return (
+                self.decimals.from_plain(value, 1, 0)
+                if value == "NULL"
+                else self.decimals.from_text(value)
+            )
+        return super().cast(value, kind)
 
     def groups(self, text: str, regex: str, count: int) -> list[str]:
         if count == 1:
@@ -163,11 +181,21 @@ class DuckDb(Sql):
     def matches(self, text: str, regex: str) -> str:
         return f"regexp_extract_all({text}, {self._regex(regex)})"
 
+    def first_match(self, text: str, regex: str) -> str:
+        return f"nullif(regexp_extract({text}, {self._regex(regex)}), '')"
+
+    def second_groups(self, text: str, regex: str) -> str:
+        """Of every match in which that is not empty."""
+        groups = f"regexp_extract_all({text}, {self._regex(regex)}, 2)"
+        return f"list_filter({groups}, lambda found: found <> '')"
+
     def search(self, text: str, regex: str) -> str:
         return f"regexp_matches({text}, {self._regex(regex)})"
 
     def _regex(self, regex: str) -> str:
-        return self.literal("(?s)" * ("." in regex) + self._spelled(regex, CLASSES, r"\x{%x}"))
+        return self.literal(
+            "(?s)" * ("." in REGEX_PART.sub("", regex)) + self._spelled(regex, CLASSES, r"\x{%x}")
+        )
 
     def _each(self, items: str, scope: Scope, result: str) -> str:
         body = self._with_steps(scope, result)
@@ -199,6 +227,19 @@ class DuckDb(Sql):
 
     def split(self, text: str, separator: str) -> str:
         return f"string_split({text}, {separator})"
+
+    def parsed_day(self, text: str, *, is_named: bool) -> str:
+        return f"try_strptime({text}, '%Y-%{'b' if is_named else 'm'}-%d')"
+
+    def timestamp(self, at: str) -> str:
+        return f"make_timestamp({at} - {BEFORE_1970})"
+
+    def microseconds(self, timestamp: str) -> str:
+        return f"epoch_us({timestamp}) + {BEFORE_1970}"
+
+    def time_text(self, timestamp: str, parts: Sequence[tuple[str, str]]) -> str:
+        codes = (self.time_codes[f] if f else plain.replace("%", "%%") for f, plain in parts)
+        return f"strftime({timestamp}, '{''.join(codes)}')"
 
     def divided(self, dividend: str, divisor: str | int) -> str:
         return f"(({dividend}) // {divisor})"

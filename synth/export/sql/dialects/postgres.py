@@ -3,14 +3,15 @@
 import re
 import sys
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from decimal import ROUND_HALF_UP
 from functools import cache
 from itertools import groupby
 from typing import ClassVar
 
-from synth.export.sql.dialects.base import ROW, Sql, named, when
+from synth.export.sql.dialects.base import BEFORE_1970, ROW, Sql, named, when
 from synth.export.sql.dialects.decimals import MOST_DIGITS, Decimals
+from synth.export.sql.dialects.short_decimals import Short
 from synth.export.sql.operands import InexactError, Kind
 from synth.export.steps import Scope
 
@@ -28,6 +29,15 @@ SPELLED_OUT = {
     r"\p{Lt}": ("title_case", ("Lt",)),
     r"\p{No}": ("numerals", ("Nl", "No")),
 }
+# Or else only their usual members are, with ranges that hold all the others.
+USUAL_MEMBERS = {
+    r"\p{M}": (
+        r"\u0300-\u036f",
+        "\u0483-\u1dff\u20d0-\u20f0\u2cef-\u2dff\u302a-\u302f\u3099\u309a\ua66f-\uabed\ufb1e-\ufe2f"
+        "\U000101fd-\U0001e94a\U000e0100-\U000e01ef",
+    ),
+    r"\p{Lt}": ("", "\u01c5-\u01f2\u1f88-\u1ffc"),
+}
 
 
 class Numerics(Decimals):
@@ -43,6 +53,9 @@ class Numerics(Decimals):
 
     def text(self, number: str) -> str:
         return f"CAST(trim_scale({number}) AS text)"
+
+    def fixed(self, number: str, places: int) -> str | None:
+        return f"CAST(round({number}, {places}) AS text)"
 
     def magnitude(self, number: str) -> str:
         number = self.let(number)
@@ -78,6 +91,20 @@ class Numerics(Decimals):
         return self.let(when(f"NOT {self.let(beyond)}", f"trim_scale({number})"))
 
 
+class ShortNumerics(Short, Numerics):
+    def _with_places(self, number: str, places: int) -> str:
+        return self.let(number, "rounded")
+
+    def from_plain(self, text: str, digits: int, places: int) -> str:
+        return self.let(f"CAST({text} AS numeric)", "number")
+
+    def from_text(self, text: str) -> str:
+        raise InexactError("a number of any length")
+
+    def product(self, left: str, right: str) -> str:
+        return self.let(f"{self.let(left)} * {self.let(right)}", "product")
+
+
 class Postgres(Sql):
     name = "postgres"
     types: ClassVar = {
@@ -96,9 +123,17 @@ class Postgres(Sql):
     _fence = " OFFSET 0"
     _whole_row = f"({ROW}).*"
 
-    def __init__(self) -> None:
+    _code_point = staticmethod(lambda point: _escape(point))
+    time_codes: ClassVar = {
+        "YYYY": "YYYY", "YY": "YY", "MMMM": "FMMonth", "MMM": "Mon", "MM": "MM", "M": "FMMM",
+        "DD": "DD", "D": "FMDD", "dddd": "FMDay", "ddd": "Dy", "HH": "HH24", "H": "FMHH24",
+        "hh": "HH12", "h": "FMHH12", "mm": "MI", "m": "FMMI", "ss": "SS", "s": "FMSS", "A": "AM",
+        "a": "am",
+    }  # fmt: skip
+
+    def __init__(self, *, is_short: bool = False) -> None:
         super().__init__()
-        self.decimals = Numerics(self)
+        self.decimals = ShortNumerics(self) if is_short else Numerics(self)
 
     def _quoted(self, text: str) -> str:
         """A backslash means the same in E'…' whatever `standard_conforming_strings` is."""
@@ -110,22 +145,32 @@ class Postgres(Sql):
         return super()._character(character)
 
     def groups(self, text: str, regex: str, count: int) -> list[str]:
+        if count == 1:
+            return [f"nullif(substring({text}, {self._regex(regex)}), '')"]
         found = self.let(f"regexp_match({text}, {self._regex(regex)})", "found")
         return [f"nullif({found}[{number}], '')" for number in range(1, count + 1)]
 
     def matches(self, text: str, regex: str) -> str:
         text = self.let(text)
         found = f"regexp_matches({text}, {self._regex(regex)}, 'g') WITH ORDINALITY AS _(m, i)"
-        return when(f"{text} IS NOT NULL", f"ARRAY(SELECT m[1] FROM {found} ORDER BY i)")
+        listed = f"ARRAY(SELECT m[1] FROM {found} ORDER BY i)"
+        return listed if text in self._cells else when(f"{text} IS NOT NULL", listed)
+
+    def first_match(self, text: str, regex: str) -> str:
+        return f"substring({text}, {self._regex(regex)})"
 
     def search(self, text: str, regex: str) -> str:
         return f"({text} ~ {self._regex(regex)})"
 
     def _regex(self, regex: str) -> str:
         spelled = self._spelled(regex, CLASSES, r"\u%04x")
+        for name, (usual, rare) in USUAL_MEMBERS.items():
+            spelled = (
+                spelled.replace(name, usual) if name in spelled and self.avoids(rare) else spelled
+            )
         parts = re.split(f"({'|'.join(map(re.escape, SPELLED_OUT))})", spelled)
-        if len(parts) == 1 and "[:" not in spelled:
-            return self.literal(spelled)
+        if len(parts) == 1:
+            return self.literal(spelled) + f" {UNICODE}" * ("[:" in spelled)
         joined = " || ".join(
             self._members(p) if p in SPELLED_OUT else self.literal(p) for p in parts
         )
@@ -163,6 +208,9 @@ class Postgres(Sql):
         )
         return "".join(joins), result
 
+    def from_end(self, items: str, nth: int) -> str:
+        return f"{items}[cardinality({items}){f' - {-1 - nth}' * (nth < -1)}]"
+
     def size(self, items: str) -> str:
         return f"cardinality({items})"
 
@@ -181,6 +229,31 @@ class Postgres(Sql):
 
     def split(self, text: str, separator: str) -> str:
         return when(f"{text} = ''", "ARRAY['']", f"string_to_array({text}, {separator})")
+
+    def parsed_day(self, text: str, *, is_named: bool) -> str:
+        """Only a JSON path can read a date without raising an error on a bad one."""
+        path = f"""'$.datetime("YYYY-{"Mon" if is_named else "MM"}-DD")'"""
+        found = f"jsonb_path_query_first(to_jsonb({text}), {path}, silent => true)"
+        return f"CAST({found} #>> '{{}}' AS timestamp)"
+
+    def timestamp(self, at: str) -> str:
+        day = 86400 * 10**6
+        since = f"make_interval(days => CAST({at} / {day} AS integer), secs => {at} % {day} / 1e6)"
+        return f"TIMESTAMP '0001-01-01' + {since}"
+
+    def microseconds(self, timestamp: str) -> str:
+        return f"CAST(extract(epoch FROM {timestamp}) AS bigint) * 1000000 + {BEFORE_1970}"
+
+    def time_text(self, timestamp: str, parts: Sequence[tuple[str, str]]) -> str:
+        """Quotes also keep two codes from reading as a third."""
+        layout = ""
+        for (field, plain), (before, _) in zip(parts, [("", ""), *parts], strict=False):
+            if field:
+                layout += '""' * bool(before) + self.time_codes[field]
+            else:
+                is_bare = plain in (" ", "-", "/", ":", ".") or (plain == "," and "Y" not in before)
+                layout += plain if is_bare else f'"{plain}"'
+        return f"to_char({timestamp}, '{layout}')"
 
     def divided(self, dividend: str, divisor: str | int) -> str:
         return f"(({dividend}) / {divisor})"

@@ -18,6 +18,8 @@ CASE_IGNORABLE = (
 FINAL_SIGMA = (
     f"([{CASED}][{CASE_IGNORABLE}]*)Σ([{CASE_IGNORABLE}]*(?:[^{CASED}{CASE_IGNORABLE}]|$))"
 )
+# Ranges that hold each letter but ß and İ whose case is not simply one other letter.
+IRREGULAR = "ŉǄ-ǳ\u0345-\u03ffև\u10d0-\u10ffẖ-ẚ\u1f00-\u1fff\ufb00-\ufb17"
 NAME_START = f"[{LETTER}]['\u2019][{LETTER}]{{3}}"  # as in O'Neil, which is two words
 WORD_END = f"(?:['\u2019][{LETTER}]+)*"
 
@@ -26,6 +28,8 @@ WORD_END = f"(?:['\u2019][{LETTER}]+)*"
 def upper(sql: Sql, text: Text) -> Text:
     if sql.name == "postgres":
         return f"upper({text} {UNICODE})"
+    if sql.avoids(IRREGULAR):
+        return f"upper(replace({text}, 'ß', 'ss'))"
 
     def capital(character: str, _position: str) -> str:
         return f"coalesce({_irregular(sql, character, str.upper)}, upper({character}))"
@@ -37,7 +41,7 @@ def upper(sql: Sql, text: Text) -> Text:
 
 @form()
 def lower(sql: Sql, text: Text) -> Text:
-    if sql.name == "duckdb":
+    if sql.name == "duckdb" and not sql.avoids(IRREGULAR):
         text = sql.substitute(text, FINAL_SIGMA, r"\1ς\2")
     return lower_but_for_sigma(sql, text)
 
@@ -52,6 +56,9 @@ def lower_but_for_sigma(sql: Sql, text: str) -> str:
 def capitalize(sql: Sql, text: Text) -> Text:
     first = sql.let(f"left({text}, 1)", "first")
     plain = f"upper({first} {UNICODE})" if sql.name == "postgres" else f"upper({first})"
+    if sql.avoids(IRREGULAR):
+        capital = when(f"{first} = 'ß'", "'Ss'", plain)
+        return f"{capital} || {lower(sql, f'substr({text}, 2)')}"
     rest = f"substr({lower(sql, text)}, length({lower_but_for_sigma(sql, first)}) + 1)"
     return f"coalesce({_irregular(sql, first, str.title)}, {plain}) || {rest}"
 

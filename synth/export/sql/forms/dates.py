@@ -1,6 +1,8 @@
 """Moving, rounding and writing dates and durations."""
 
+import re
 from decimal import ROUND_HALF_UP
+from itertools import groupby
 
 from synth.export.sql.conversions import MismatchError
 from synth.export.sql.dialects.base import Sql, cases, integer, when
@@ -30,7 +32,7 @@ from synth.export.sql.operands import (
 )
 from synth.operators.dates.calculating import UNIT_MONTHS, UNIT_SECONDS, read_step
 from synth.operators.dates.durations import DURATION_CONTEXT, DURATION_FIELDS, LETTER_SECONDS
-from synth.operators.dates.moment import MONTHS, WEEKDAYS
+from synth.operators.dates.moment import WEEKDAYS, WHOLE_DATE
 from synth.operators.dates.writing import DATE_FIELDS, format_parts
 
 # Calculating
@@ -89,10 +91,14 @@ def _together(sql: Sql, start: str, end: str) -> tuple[str, str]:
 
 
 def has_part(moment: When, part: str) -> str:
+    if moment.known.startswith("'"):
+        return str(part in moment.known).lower()
     return f"strpos({moment.known}, '{part}') > 0"
 
 
 def _boundary(sql: Sql, at: str, source: When) -> When:
+    if source.known in (f"'{WHOLE_DATE}'", "'T'"):
+        return When(sql.let(at, "at"), source.known)
     is_placed = f"left({source.known}, 2) = 'YQ' AND NOT {has_part(source, 'D')}"
     known = when(is_placed, f"{source.known} || 'MDW'", source.known)
     return When(sql.let(at, "at"), sql.let(known, "known"))
@@ -107,10 +113,8 @@ def add_time(sql: Sql, moment: When, count: Fixed[int], unit: Fixed[str]) -> Whe
 def round_date(sql: Sql, moment: When, step: Fixed[str], mode: Fixed[str]) -> When:
     at = moment.at
     start, end = _enclosing(sql, at, step)
-    stays = {"down": "true", "nearest": f"{at} - {start} < {end} - {at}"}.get(
-        mode, f"{at} = {start}"
-    )
-    return _boundary(sql, when(stays, start, end), moment)
+    stays = f"{at} - {start} < {end} - {at}" if mode == "nearest" else f"{at} = {start}"
+    return _boundary(sql, start if mode == "down" else when(stays, start, end), moment)
 
 
 @form()
@@ -172,7 +176,7 @@ def _floored(sql: Sql, number: str, divisor: int) -> str:
 
 
 def _date_fields(sql: Sql, at: str) -> dict[str, str]:
-    """The text of each field of a format."""
+    """The text of each field of a format that some database has no code for."""
 
     def digits(number: str, least: int = 1) -> str:
         text = f"CAST({number} AS text)"
@@ -181,35 +185,20 @@ def _date_fields(sql: Sql, at: str) -> dict[str, str]:
     def name(names: tuple[str, ...], number: str) -> str:
         return f"{sql.let(sql.array(list(map(sql.literal, names)), Kind.TEXTS), 'names')}[{number}]"
 
-    year, month, day, ordinal, weekday, week, week_year = (
-        date_part(sql, at, part)
-        for part in ("year", "month", "day", "doy", "isodow", "week", "isoyear")
+    month, day, ordinal, weekday, week, week_year = (
+        date_part(sql, at, part) for part in ("month", "day", "doy", "isodow", "week", "isoyear")
     )
     hour = f"{sql.divided(at, 3600 * SECOND)} % 24"
-    numbers = {
-        "M": month,
-        "D": day,
-        "W": week,
-        "H": hour,
-        "h": f"({hour} + 11) % 12 + 1",
-        "m": f"{sql.divided(at, 60 * SECOND)} % 60",
-        "s": f"{sql.divided(at, SECOND)} % 60",
-    }
-    halves = {"A": ("AM", "PM"), "a": ("am", "pm"), "P": ("A", "P"), "p": ("a", "p")}
+    halves = {"a": ("am", "pm"), "P": ("A", "P"), "p": ("a", "p")}
     return {
-        **{letter * n: digits(number, n) for letter, number in numbers.items() for n in (1, 2)},
+        **{"W" * n: digits(week, n) for n in (1, 2)},
         **{letter: name(both, f"{sql.divided(hour, 12)} + 1") for letter, both in halves.items()},
         **{"S" * n: f"left({digits(f'{at} % {SECOND}', 6)}, {n})" for n in (1, 2, 3)},
-        **{"d" * n: f"left({name(WEEKDAYS, weekday)}, {n})" for n in (2, 3)},
-        "YYYY": digits(year, 4),
-        "YY": digits(f"{year} % 100", 2),
+        "dd": f"left({name(WEEKDAYS, weekday)}, 2)",
         "Q": digits(sql.divided(f"{month} + 2", 3)),
-        "MMMM": name(MONTHS, month),
-        "MMM": f"left({name(MONTHS, month)}, 3)",
         "DDDD": digits(ordinal, 3),
         "DDD": digits(ordinal),
         "Do": with_ordinal_ending(sql, digits(day)),
-        "dddd": name(WEEKDAYS, weekday),
         "E": digits(weekday),
         "F": digits(sql.divided(f"{day} + 6", 7)),
         "GGGG": digits(week_year, 4),
@@ -223,12 +212,21 @@ def format_date(sql: Sql, moment: When, layout: Fixed[str]) -> Text:
     if not any(field for field, _ in parts):
         return sql.cast("NULL", Kind.TEXT)
     needed = {part for field, _ in parts if field for part in DATE_FIELDS[field][0]} - {"T"}
-    text = " || ".join(fields[field] if field else sql.literal(plain) for field, plain in parts)
-    return (
-        when(" AND ".join(has_part(moment, part) for part in sorted(needed)), text)
-        if needed
-        else text
-    )
+    is_timed = any("T" in DATE_FIELDS[field][0] for field, _ in parts if field)
+    stamp = sql.let(sql.timestamp(moment.at) if is_timed or not moment.day else moment.day, "time")
+
+    def has_code(part: tuple[str, str]) -> bool:
+        return part[0] in sql.time_codes or bool(re.fullmatch(r"[ !#-&(-\[\]-~]+", part[1]))
+
+    pieces = []
+    for is_coded, run in groupby(parts, has_code):
+        own = list(run)
+        if is_coded and any(field for field, _ in own):
+            pieces.append(sql.time_text(stamp, own))
+        else:
+            pieces += [fields[field] if field else sql.literal(plain) for field, plain in own]
+    tests = [test for part in sorted(needed) if (test := has_part(moment, part)) != "true"]
+    return when(" AND ".join(tests), " || ".join(pieces)) if tests else " || ".join(pieces)
 
 
 @form()

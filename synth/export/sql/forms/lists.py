@@ -30,6 +30,8 @@ def position_of_nth(sql: Sql, items: str, nth: str) -> str:
 
 def nth_item(sql: Sql, items: str, nth: str) -> str:
     items = sql.let(items)
+    if nth.startswith("(-"):
+        return sql.from_end(items, int(nth.strip("()")))
     return f"{items}[{int(nth) + 1 if nth.isdigit() else position_of_nth(sql, items, nth)}]"
 
 

@@ -121,11 +121,17 @@ def format_number(sql: Sql, number: Operand, layout: Fixed[str]) -> Text:
     elif style.exponent:
         value, suffix = _scientific(sql, value, style)
     value = _rounded(sql, value, style)
-    plain = sql.let(f"ltrim({sql.decimals.text(value)}, '-')", "digits")
+    is_fixed = style.quantum and style.least_places == -style.quantum.adjusted()
+    fixed = sql.decimals.fixed(value, int(least_places)) if is_fixed else None
+    is_bare = (style.zeros, style.positive, style.negative, suffix) == (1, "%s", "-%s", "''")
+    is_bare &= not (style.group or style.width or style.spaced_places or style.mark == ",")
+    if is_bare and (fixed or style.least_places == 0):
+        return fixed or sql.decimals.text(value)
+    plain = sql.let(f"ltrim({fixed or sql.decimals.text(value)}, '-')", "digits")
     fraction = sql.let(f"split_part({plain}, '.', 2)", "fraction")
-    fraction = sql.let(
-        f"{fraction} || repeat('0', {least_places} - length({fraction}))", "fraction"
-    )
+    if not fixed:
+        padded = f"{fraction} || repeat('0', {least_places} - length({fraction}))"
+        fraction = sql.let(padded, "fraction")
     whole = f"split_part({plain}, '.', 1)"
     if style.group:
         whole = _grouped(sql, whole, style)
@@ -133,9 +139,12 @@ def format_number(sql: Sql, number: Operand, layout: Fixed[str]) -> Text:
         whole = sql.padded(whole, style.zeros)
     else:
         whole = when(f"{fraction} = ''", whole, f"ltrim({whole}, '0')")
-    fraction = when(f"{fraction} = ''", "''", f"{sql.literal(style.mark)} || {fraction}")
-    fraction = sql.let(fraction, "fraction")
-    digits = sql.let(f"{whole} || {fraction} || {suffix}", "digits")
+    marked = f"{sql.literal(style.mark)} || {fraction}"
+    if is_fixed:
+        fraction = sql.let(marked if style.least_places else "''", "fraction")
+    else:
+        fraction = sql.let(when(f"{fraction} = ''", "''", marked), "fraction")
+    digits = sql.let(" || ".join(p for p in (whole, fraction, suffix) if p != "''"), "digits")
     negative, positive = (
         " || ".join(part for part in (sql.literal(head), digits, sql.literal(tail)) if part != "''")
         for head, tail in (style.negative.split("%s"), style.positive.split("%s"))

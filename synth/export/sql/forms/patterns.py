@@ -9,7 +9,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from synth.export.layouts import escaped
+from synth.export.patterns import in_context, looks_around, plain_text
 from synth.export.sql.dialects.base import REGEX_PART, Sql, when
+from synth.export.sql.dialects.duckdb import DuckDb
 from synth.export.sql.operands import (
     InexactError,
     Pattern,
@@ -44,15 +47,32 @@ def cut(sql: Sql, text: str, pattern: Pattern) -> Cut:
             raise InexactError(f"{piece.operator} of more than {LONGEST_RUN} characters")
     if pattern.text is not None:
         return _cut_at_text(sql, when(f"{pattern.text} IS NOT NULL", text), pattern.text)
-    if all(piece.operator == "literal_pattern" for piece in pieces):
-        return _cut_at_text(sql, text, sql.literal("".join(p.arguments[0] for p in pieces)))
+    if sought := plain_text(pattern):
+        return _cut_at_text(sql, text, sql.literal(sought))
     if len(pieces) > 1:
         _check_sequence(sql, pieces)
     elif pieces[0].operator == "hump_pattern":
         return _cut_at_humps(sql, text)
     elif not sql.has_lookaround and (parts := LOOKAROUND.fullmatch(pieces[0].regex)):
-        return _cut_in_context(sql, text, *parts.groups())
+        found = _cut_in_context(sql, text, *parts.groups())
+        return found._replace(matches=_matches_in_context(sql, text, pattern) or found.matches)
     return cut_at_regex(sql, text, "".join(map(_regex, pieces)))
+
+
+def plain_regex(sql: Sql, pattern: Pattern) -> str | None:
+    """Where the pattern is no plain text, and its regex does not look around."""
+    pieces = pattern.pieces
+    if not pieces or plain_text(pattern) or any(map(looks_around, pieces)):
+        return None
+    if len(pieces) > 1:
+        _check_sequence(sql, pieces)
+    return "".join(map(_regex, pieces))
+
+
+def _matches_in_context(sql: Sql, text: str, pattern: Pattern) -> str | None:
+    if not isinstance(sql, DuckDb) or not (regex := in_context(pattern)):
+        return None
+    return sql.let(sql.second_groups(text, regex), "matches")
 
 
 def cut_at_regex(sql: Sql, text: str, regex: str) -> Cut:
@@ -61,9 +81,7 @@ def cut_at_regex(sql: Sql, text: str, regex: str) -> Cut:
 
 
 def _regex(piece: Piece) -> str:
-    if piece.operator != "literal_pattern":
-        return piece.regex
-    return re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", piece.arguments[0])
+    return escaped(piece.arguments[0]) if piece.operator == "literal_pattern" else piece.regex
 
 
 def _cut_at_text(sql: Sql, text: str, separator: str) -> Cut:

@@ -1,10 +1,13 @@
 """Cutting, testing and rewriting text."""
 
+import re
+
+from synth.export.patterns import plain_text
 from synth.export.sql.conversions import FARTHEST_POSITION, MismatchError
 from synth.export.sql.dialects.base import Sql, cases, when
 from synth.export.sql.forms.declaration import form
 from synth.export.sql.forms.lists import backwards, nth_item, position_of_nth
-from synth.export.sql.forms.patterns import Cut, cut
+from synth.export.sql.forms.patterns import Cut, cut, plain_regex
 from synth.export.sql.operands import Bool, Fixed, Int, Pattern, Text, Texts, Whole
 from synth.operators.text.rewriting import WIDEST_PADDING
 
@@ -13,16 +16,26 @@ from synth.operators.text.rewriting import WIDEST_PADDING
 
 @form()
 def match(sql: Sql, text: Text, pattern: Pattern, nth: Int) -> Text:
+    if nth == "0" and (regex := plain_regex(sql, pattern)):
+        return sql.first_match(text, regex)
     return nth_item(sql, cut(sql, text, pattern).matches, nth)
 
 
 @form()
 def field(sql: Sql, text: Text, separator: Pattern, nth: Int) -> Text:
+    if nth == "0" and (sought := plain_text(separator)):
+        return f"split_part({text}, {sql.literal(sought)}, 1)"
     return nth_item(sql, cut(sql, text, separator).fields, nth)
 
 
 def _span(sql: Sql, text: str, pattern: Pattern, nth: str) -> tuple[str, str]:
     """The number of characters before the nth match, and up to its end."""
+    sought = plain_text(pattern)
+    if nth == "0" and (sought or plain_regex(sql, pattern)):
+        # No copy of the first match can stand before it.
+        found = sql.let(sql.literal(sought) if sought else match(sql, text, pattern, nth), "found")
+        start = sql.let(f"nullif(strpos({text}, {found}), 0) - 1", "start")
+        return start, f"{start} + {len(sought) if sought else f'length({found})'}"
     matches, fields = cut(sql, text, pattern)
     i = position_of_nth(sql, matches, nth)
     end = f"length({sql.join(f'{fields}[1:{i}]')} || {sql.join(f'{matches}[1:{i}]')})"
@@ -62,12 +75,18 @@ def prefix(sql: Sql, text: Text, end: Int) -> Text:
 
 @form()
 def suffix(sql: Sql, text: Text, start: Int) -> Text:
-    return f"substr({text}, length(left({text}, {start})) + 1)"
+    if start.startswith("(-"):
+        return f"right({text}, {start.strip('(-)')})"
+    return f"substr({text}, {_first_place(text, start)})"
 
 
 @form()
 def slice_text(sql: Sql, text: Text, start: Int, end: Int) -> Text:
-    return f"substr(left({text}, {end}), length(left({text}, {start})) + 1)"
+    return f"substr(left({text}, {end}), {_first_place(text, start)})"
+
+
+def _first_place(text: str, start: str) -> str:
+    return str(int(start) + 1) if start.isdigit() else f"length(left({text}, {start})) + 1"
 
 
 @form()
@@ -103,11 +122,19 @@ def count_matches(sql: Sql, text: Text, pattern: Pattern) -> Int:
 
 @form()
 def contains(sql: Sql, text: Text, pattern: Pattern) -> Bool:
-    return f"{sql.size(cut(sql, text, pattern).fields)} > 1"
+    if sought := plain_text(pattern):
+        return f"strpos({text}, {sql.literal(sought)}) > 0"
+    if regex := plain_regex(sql, pattern):
+        return sql.search(text, regex)
+    return f"{sql.size(cut(sql, text, pattern).matches)} > 0"
 
 
 @form()
 def starts_with(sql: Sql, text: Text, pattern: Pattern) -> Bool:
+    if sought := plain_text(pattern):
+        return f"starts_with({text}, {sql.literal(sought)})"
+    if regex := plain_regex(sql, pattern):
+        return sql.search(text, f"^{regex}")
     fields = cut(sql, text, pattern).fields
     return f"{sql.size(fields)} > 1 AND {fields}[1] = ''"
 
@@ -120,6 +147,10 @@ def ends_with(sql: Sql, text: Text, pattern: Pattern) -> Bool:
 
 @form()
 def is_match(sql: Sql, text: Text, pattern: Pattern) -> Bool:
+    if sought := plain_text(pattern):
+        return f"{text} = {sql.literal(sought)}"
+    if len(pattern.pieces) == 1 and (regex := plain_regex(sql, pattern)):
+        return sql.search(text, f"^{regex}$")
     fields = cut(sql, text, pattern).fields
     return f"{sql.size(fields)} = 2 AND {sql.join(fields)} = ''"
 
@@ -134,16 +165,22 @@ def concat(sql: Sql, left: Text, right: Text) -> Text:
 
 @form()
 def replace(sql: Sql, text: Text, pattern: Pattern, new: Fixed[str]) -> Text:
+    if sought := plain_text(pattern):
+        return f"replace({text}, {sql.literal(sought)}, {sql.literal(new)})"
+    if regex := plain_regex(sql, pattern):
+        return sql.substitute(text, regex, new.replace("\\", "\\\\"))
     return sql.join(cut(sql, text, pattern).fields, sql.literal(new))
 
 
 @form()
 def remove(sql: Sql, text: Text, pattern: Pattern) -> Text:
-    return sql.join(cut(sql, text, pattern).fields)
+    return replace(sql, text, pattern, "")
 
 
 @form()
 def keep(sql: Sql, text: Text, pattern: Pattern) -> Text:
+    if members := re.fullmatch(r"\[([^\[\]^]+)\]\+?", plain_regex(sql, pattern) or ""):
+        return sql.substitute(text, f"[^{members[1]}]", "")
     return sql.join(cut(sql, text, pattern).matches)
 
 
