@@ -11,6 +11,7 @@ import scale
 import suite
 import sygus
 import table_solvers
+import takeaways
 import tune_ranking
 import tune_text
 from analyst import Table
@@ -100,6 +101,16 @@ def test_scale_counts_wrong_and_lost_rows(tmp_path):
     first, *rows, _ = scale.drawn(large.names, 50)
     spoiled = write_rows(tmp_path / "x.csv", ["name", "short"], [(first[0], "?"), *rows])
     assert scale.wrong_rows(spoiled, large.names, 50) == 2
+
+
+def test_formulas_agree_and_a_disagreement_is_noticed(folder, tmp_path, monkeypatch, capsys):
+    arguments = [str(folder), "--to=excel", "--to=duckdb", "--timeout=30", f"--models={tmp_path}/m"]
+    assert takeaways.main(arguments) == 0
+    monkeypatch.setattr(
+        takeaways, "excel_outputs", lambda _, table, **__: ["fox"] * len(table.rows)
+    )
+    assert takeaways.main(arguments) == 1
+    assert "rows differ" in capsys.readouterr().out
 
 
 def test_exports_agree_and_a_disagreement_is_noticed(folder, monkeypatch, capsys):

@@ -213,6 +213,37 @@ def test_keys():
     texts([program.format(key) for program in keyed for key in ('"city"', '"x"')], s=KEYED)
 
 
+def test_names_and_addresses():
+    names = [
+        "Dr. Ada M. van Dam Jr.",
+        "de la Cruz, Ana María, PhD",
+        "Cher",
+        "Mr Mrs Li Wu",
+        "R2 D2",
+        "",
+    ]
+    parts = ("plain_name", "given_name", "middle_names", "surname", "fold_german")
+    texts([f'{part}(s) or else "?"' for part in parts], s=[*names, "a, b, c", "Jörg  O'Neil ,"])
+    urls = [
+        "HTTPS://me@WWW.Ab.org:80/x/y%20z?q=1",
+        "a@b.co",
+        "b.co/+%C3%A9%e2%82%ac%F0%9F%98%80%",
+        "no",
+        "",
+    ]
+    parts = ("url_host", "url_site", "url_path", "url_decode")
+    texts([f'{part}(s) or else "?"' for part in parts], s=urls)
+
+
+def test_packs_and_check_digits():
+    programs = [
+        'format_number(pack_count(s), "0")',
+        'check_digit(s, "Luhn")',
+        'check_digit(s, "NHS")',
+    ]
+    texts(programs, s=["6 x 330ml", "330ml X 12", "1.5 x 2", "943476591", "", "7992739871", "6"])
+
+
 def test_arithmetic(rng):
     count = 40 * SCALE
     columns = {name: decimals(rng, count) for name in "ab"}

@@ -27,9 +27,7 @@ WITH_NEW_CHARACTERS = {
     "value_of",
     "to_character",
 }
-TAILORING = (
-    "-- NULL for layouts and scripts that the examples' table lacked: see --general.\n"
-)
+TAILORING = "-- NULL for layouts and scripts that the examples' table lacked: see --general.\n"
 
 
 def sql_query(

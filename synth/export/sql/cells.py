@@ -51,7 +51,7 @@ def short_number(sql: Sql, text: str, numerals: Iterable[str]) -> Value:
 
 
 def unless_unread(sql: Sql, text: str, value: str) -> None:
-    """Gives up on a text in a layout that the table lacks, where its failure could pick a branch."""
+    """Gives up on a layout that the table lacks, where its failure could pick a branch."""
     if sql.has_branches:
         sql.give_up(f"{value} IS NULL AND {sql.search(text, '[0-9]')}")
 

@@ -7,6 +7,7 @@ from synth.export.excel.forms.patterns import all_extracted, has_match, nth_of, 
 from synth.export.excel.operands import Number, Text
 from synth.export.operands import Fixed, MismatchError
 from synth.operators.digits import CLOCK, DOUBLED, HOUR, ISO_DATE
+from synth.operators.numerals.check_digits import SCHEMES
 
 
 def _whole(xl: Excel, code: str) -> Number:
@@ -59,6 +60,14 @@ def weighted_digits_from_right(xl: Excel, text: Text, weights: Fixed[tuple[int, 
 def luhn_sum(xl: Excel, text: Text) -> Number:
     doubled = f"CHOOSE({{0}}+1,{','.join(map(str, DOUBLED))})"
     return _summed(xl, text, f"IF(MOD({{1}},2)=0,{doubled},{{0}})", from_right=True)
+
+
+@form()
+def check_digit(xl: Excel, text: Text, scheme: Fixed[str]) -> Text:
+    weights, marks = SCHEMES[scheme]
+    total = weighted_digits_from_right(xl, text, weights) if weights else luhn_sum(xl, text)
+    mark = xl.let(f"MID({xl.literal(marks)},MOD({total},{len(marks)})+1,1)", "mark")
+    return xl.text(f'IF({mark}=" ",{FAILURE},{mark})' if " " in marks else mark)
 
 
 def _groups(xl: Excel, text: Text, regex: str, template: str) -> str:

@@ -225,6 +225,12 @@ def all_hold(xl: Excel, tests: Listed) -> Test:
     return _connected(xl, "AND", list(map(xl.test, codes)))
 
 
+@form("table_entry", "last_entry", "more_weights", "last_weight", "fixed_date")
+def constant(xl: Excel) -> Operand:
+    """These are computed while exporting, so the form is reached only where that cannot be."""
+    raise MismatchError("an argument that differs from row to row")
+
+
 @form()
 def award(xl: Excel, points: Number, test: Test) -> Number:
     return replace(points, code=xl.let(f"IF({xl.holds(test)},{points},0)", "points"))

@@ -13,10 +13,11 @@ from synth.export.excel.forms.logic import first_holding, looked_up
 from synth.export.excel.forms.number_reading import settled
 from synth.export.excel.forms.number_writing import format_number, natural
 from synth.export.excel.forms.patterns import replaced
+from synth.export.excel.forms.rewriting import squeeze
 from synth.export.excel.operands import Noise, Number, Operand, Text, Value
 from synth.export.layouts.amounts import MOST_SKELETONS
 from synth.export.operands import Constant, Fixed, Kind, Listed, MismatchError
-from synth.operators.numerals.measures import SCALES
+from synth.operators.numerals.measures import PACK, PACK_AFTER, SCALES
 from synth.operators.numerals.money import WRITTEN_SIGNS
 from synth.operators.numerals.units import units
 from synth.operators.numerals.writing import _number_layout
@@ -92,6 +93,18 @@ def format_scaled(
     )
     endings = ",".join(xl.literal(name and gap + name) for name in names)
     return xl.text(f"{digits}&CHOOSE({power}+1,{endings})", "text")
+
+
+@form()
+def pack_count(xl: Excel, text: Text) -> Number:
+    plain = xl.let(f"LOWER({squeeze(xl, text)})", "text")
+    before, after = (
+        f"VALUE({replaced(xl, plain, f'^.*?{regex}|.+', '$1')})"
+        for regex in (f"{PACK}.*", PACK_AFTER)
+    )
+    return xl.number(
+        f"IFERROR({before},IFERROR({after},1+0*LEN({text})))", "count", places=0, written="0"
+    )
 
 
 @form()

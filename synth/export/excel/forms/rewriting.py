@@ -152,5 +152,10 @@ def fold(xl: Excel, text: Text) -> Text:
 
 
 @form()
+def fold_german(xl: Excel, text: Text) -> Text:
+    return _changing(xl, text, characters.fold_german)
+
+
+@form()
 def translate(xl: Excel, text: Text, table: Fixed[tuple[tuple[str, str], ...]]) -> Text:
     return _translated(xl, text, {old: new for old, new in reversed(table) if len(old) == 1})

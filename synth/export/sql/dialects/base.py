@@ -55,8 +55,6 @@ class Sql(QuerySteps, ABC):
     _fence: ClassVar[str]  # stops the planner from writing steps into each other
     _whole_row: ClassVar[str]
 
-    _code_point: ClassVar[Callable[[int], str]]  # in a regex
-
     def __init__(self) -> None:
         super().__init__()
         self.specimens: Specimens | None = None  # the query may give up on rows unlike these
@@ -72,7 +70,7 @@ class Sql(QuerySteps, ABC):
         """An output cell. It takes the limits that were met since the last one."""
         if self._avoided and self._cells:
             ranges = "".join(self._avoided)
-            members = "".join(c if c.isascii() else type(self)._code_point(ord(c)) for c in ranges)
+            members = "".join(c if c.isascii() else self._code_point(ord(c)) for c in ranges)
             cells = self.let(" || ".join(self._cells), "cells")
             self.give_up(self.search(cells, f"[{members}]"))
         self._cells, self._avoided = {}, {}
@@ -182,6 +180,10 @@ class Sql(QuerySteps, ABC):
 
     @abstractmethod
     def _regex(self, regex: str) -> str: ...
+
+    @abstractmethod
+    def _code_point(self, point: int) -> str:
+        """A character as an escape in a regex."""
 
     def _spelled(self, regex: str, classes: dict[str, str], escape: str) -> str:
         """With each class replaced, and each invisible character written by the `escape` format."""

@@ -151,7 +151,6 @@ class DuckDb(Sql):
     _fence = ""
     _whole_row = f"{ROW}.*"
 
-    _code_point = staticmethod(r"\x{{{:x}}}".format)
     time_codes: ClassVar = {
         "YYYY": "%Y", "YY": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%-m", "DD": "%d",
         "D": "%-d", "dddd": "%A", "ddd": "%a", "HH": "%H", "H": "%-H", "hh": "%I", "h": "%-I",
@@ -196,6 +195,9 @@ class DuckDb(Sql):
         return self.literal(
             "(?s)" * ("." in REGEX_PART.sub("", regex)) + self._spelled(regex, CLASSES, r"\x{%x}")
         )
+
+    def _code_point(self, point: int) -> str:
+        return rf"\x{{{point:x}}}"
 
     def _each(self, items: str, scope: Scope, result: str) -> str:
         body = self._with_steps(scope, result)

@@ -123,7 +123,6 @@ class Postgres(Sql):
     _fence = " OFFSET 0"
     _whole_row = f"({ROW}).*"
 
-    _code_point = staticmethod(lambda point: _escape(point))
     time_codes: ClassVar = {
         "YYYY": "YYYY", "YY": "YY", "MMMM": "FMMonth", "MMM": "Mon", "MM": "MM", "M": "FMMM",
         "DD": "DD", "D": "FMDD", "dddd": "FMDay", "ddd": "Dy", "HH": "HH24", "H": "FMHH24",
@@ -175,6 +174,9 @@ class Postgres(Sql):
             self._members(p) if p in SPELLED_OUT else self.literal(p) for p in parts
         )
         return f"{self.let(joined, 'pattern')} {UNICODE}"
+
+    def _code_point(self, point: int) -> str:
+        return _escape(point)
 
     def _members(self, unicode_class: str) -> str:
         name, categories = SPELLED_OUT[unicode_class]

@@ -115,8 +115,6 @@ class FixedPoint(Short):
         return self._sized(f"CAST({text} AS DECIMAL(38, {places}))", Size(digits, places))
 
     def from_integer(self, integer: str) -> str:
-        if "BIGINT" in integer.upper() or "'" in integer:  # a word, or digits in a text
-            _too_wide()
         return self._sized(f"CAST({integer} AS DECIMAL(38, 0))", Size(INTEGER_DIGITS, 0))
 
     def text(self, number: str) -> str:

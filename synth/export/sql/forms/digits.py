@@ -63,9 +63,11 @@ def nth_number(sql: Sql, text: Text, index: Int) -> Value:
 
 
 @form()
-def digit_run(sql: Sql, text: Text, index: Int) -> Int:
+def digit_run(sql: Sql, text: Text, index: Int) -> Whole:
     run = sql.let(nth_item(sql, sql.let(sql.matches(text, r"\d+"), "runs"), index), "run")
-    return sql.cast(when(f"length({run}) <= {LONGEST_RUN}", run), Kind.INT)
+    return sql.decimals.from_integer(
+        f"CAST({when(f'length({run}) <= {LONGEST_RUN}', run)} AS bigint)"
+    )
 
 
 @form()
