@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
@@ -84,6 +85,8 @@ def _in_workers(
     workers = -1 if is_configured() else jobs or -1
     packed, size = cloudpickle.dumps(work), TASKS_EACH * effective_n_jobs(workers)
     answers: list[list[Answer]] = []
+    # A reader that has seen enough abandons the last round, which is no fault.
+    warnings.filterwarnings("ignore", r"\d+ tasks", UserWarning, "joblib")
     with Parallel(workers, return_as="generator", batch_size=1, pre_dispatch="all") as parallel:
         waiting = list(islice(tasks, size))
         while waiting:
