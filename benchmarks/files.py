@@ -40,7 +40,20 @@ started = time.process_time()
 pandas.read_csv(sys.argv[1])
 print(time.process_time() - started)
 """
-SMALL_LOG = 30_000  # rows: more than the search ever sees, so it searches as on any longer log
+PASSES = """
+import sys, time, synth
+from synth.datasets.from_tables import table_dataset
+from synth.learning.examples import survey
+from synth.learning.scoring import find_misses
+from synth.tables import open_table
+hypothesis = synth.load(sys.argv[2])._outputs[0].hypothesis
+started = time.process_time()
+dataset = table_dataset(open_table(sys.argv[1]), None, [], None)
+survey(dataset, 0)
+surveyed = time.process_time()
+misses = sum(1 for _ in find_misses(dataset, hypothesis, None))
+print(surveyed - started, time.process_time() - surveyed, misses)
+"""
 
 
 class Comparison(NamedTuple):
@@ -116,22 +129,26 @@ def applying(count: int, repeats: int, folder: Path) -> Iterator[Comparison]:
 
 
 def log(count: int, repeats: int, folder: Path) -> Iterator[Comparison]:
-    """All that the rows beyond the first 30,000 cost: two readings, and scoring every row."""
+    """The two passes that `learn` makes beside its search, timed inside a process, as pandas is."""
     noise, header, rows = Random(1), header_of(large.formula), list(drawn(large.formula, count))
     noisy = [(*r[:-1], noise.choice(rows)[-1]) if noise.random() < NOISE else r for r in rows]
-    whole = write_rows(folder / "log.csv", header, noisy)
-    start = write_rows(folder / "start.csv", header, noisy[: min(SMALL_LOG, count // 2)])
-    pandas, full, search = quickest(
+    whole, model = write_rows(folder / "log.csv", header, noisy), folder / "model.json"
+    clean = write_rows(folder / "clean.csv", header, rows[:100])
+    synth_or_exit("learn", clean, "--save", model, "--timeout", 60)
+    pandas, ours = quickest(
         repeats,
         lambda: run_python("-c", PANDAS, whole, limit=LIMIT),
-        command("learn", whole, "--json", "--timeout", 60),
-        command("learn", start, "--json", "--timeout", 60),
+        lambda: run_python("-c", PASSES, whole, model, limit=LIMIT),
     )
-    spoiled = sum(row != truth for row, truth in zip(noisy, rows, strict=True))
-    wrong = abs(json.loads(full.output)["misses"] - spoiled)
-    case = f"`learn` on a noisy log, less the {search.cpu_seconds:.1f} s of its search"
-    seconds, yardstick = full.cpu_seconds - search.cpu_seconds, float(pandas.output)
-    yield Comparison(case, count, seconds, full.megabytes, "`pandas.read_csv`", yardstick, wrong)
+    reading, scoring, misses = map(float, ours.output.split())
+    wrong = abs(int(misses) - sum(row != truth for row, truth in zip(noisy, rows, strict=True)))
+    for case, seconds in (
+        ("reading and sampling", reading),
+        ("reading again and scoring", scoring),
+    ):
+        yield Comparison(
+            f"A log: {case}", count, seconds, ours.megabytes, "pandas", float(pandas.output), wrong
+        )
 
 
 CASES = {"formats": (formats, 200_000), "apply": (applying, 1_000_000), "log": (log, 1_000_000)}

@@ -7,13 +7,14 @@ from functools import cached_property
 from types import NoneType
 
 from synth.language.codes import index_bits
-from synth.language.notation import USUAL_LABELS, BoolNotation, Notation, write_text
+from synth.language.notation import USUAL_LABELS, BoolNotation, Notation, write_number, write_text
 from synth.language.printer import Printer
 from synth.language.program import Program
 from synth.language.tolerances import allowance
 from synth.language.types import Row, Type, read_number
 from synth.learning.examples import Example
 from synth.operators.columnwise import columnwise, over_columns
+from synth.operators.number_columns import write_numbers
 from synth.operators.semantics import Semantics
 
 
@@ -79,6 +80,8 @@ class Hypothesis:
             found = values(rows)
             if write is write_text and set(map(type, found)) <= {str, NoneType}:
                 return list(found)
+            if write is write_number and (texts := write_numbers(found, *settings)):
+                return texts
             return list(written([found]))
 
         return predict_all

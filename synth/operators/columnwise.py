@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from decimal import Decimal
 from functools import lru_cache
 from operator import add
 
@@ -10,6 +11,7 @@ from synth.language.columnar import column_of, has_none
 from synth.language.program import Program
 from synth.language.types import READERS, Row, Type, Value
 from synth.operators.guard import AbandonedError
+from synth.operators.number_columns import EXACT_FORMS, read_numbers
 from synth.operators.semantics import SURPRISES, Evaluator, Fixed, Semantics
 from synth.operators.text.column_forms import COLUMN_FORMS
 from synth.operators.text.rewriting import concat
@@ -31,6 +33,8 @@ def columnwise(semantics: Semantics, program: Program) -> Columnwise:
     general = over_columns(semantics.meaning(production), operator.strict)
     if operator.meaning is concat:
         return lambda rows: _joined([argument(rows) for argument in arguments], general)
+    if exact := EXACT_FORMS.get(operator.meaning):
+        return lambda rows: _exactly(exact, [argument(rows) for argument in arguments], general)
     others = [semantics.argument(production, *child) for child in enumerate(program.children)][1:]
     fixed = [other.value for other in others if isinstance(other, Fixed)]
     form = COLUMN_FORMS.get(operator.meaning)
@@ -59,7 +63,21 @@ def _argument(semantics: Semantics, program: Program, position: int) -> Columnwi
     if kind is Type.TEXT:
         return lambda rows: column_of(rows, index)
     read = lru_cache(REMEMBERED_CELLS)(READERS[kind])
-    return lambda rows: list(map(read, column_of(rows, index)))
+
+    def read_column(rows: Sequence[Row]) -> Sequence[Value]:
+        cells = column_of(rows, index)
+        return (kind is Type.NUMBER and read_numbers(cells)) or list(map(read, cells))
+
+    return read_column
+
+
+def _exactly(
+    form: Callable[..., Value], columns: list[Sequence[Value]], general: OverColumns
+) -> Sequence[Value]:
+    if any(set(map(type, column)) == {Decimal} for column in columns):
+        with suppress(*SURPRISES):
+            return list(map(form, *columns))
+    return general(columns)
 
 
 def _joined(columns: list[Sequence[Value]], general: OverColumns) -> Sequence[Value]:

@@ -5,6 +5,9 @@ import pytest
 from export_cases import AWKWARD_ROWS, hypotheses_using_each_operator
 
 from synth.language.library import built_in_grammars
+from synth.language.notation import write_number
+from synth.language.types import read_number
+from synth.operators.number_columns import EXACT_FORMS, read_numbers, write_numbers
 from synth.operators.semantics import attempt
 from synth.operators.text.column_forms import COLUMN_FORMS
 
@@ -40,3 +43,20 @@ def test_a_column_form_gives_what_its_meaning_does(meaning):
             texts = ["".join(r.choices(alphabet, k=r.randint(0, 7))) for _ in range(12)]
             expected = [attempt(meaning, text, *fixed) for text in texts]
             assert COLUMN_FORMS[meaning](texts, *fixed) in (expected, None)
+
+
+NUMBERS = ["7", "-012", "-0", "1.50", "-0.00", "0.0000001", "-3.25", "2.5", "1e3", "1\n2", "", "٣"]
+
+
+def test_columns_of_numbers_are_read_computed_and_written_as_single_ones_are():
+    shortcuts = 0
+    for cells in product(NUMBERS, repeat=2):
+        values = list(map(read_number, cells))
+        assert repr(read_numbers(cells)) in (repr(values), "None")
+        for places in range(3):
+            found = write_numbers(values, places)
+            assert found is None or found == [write_number(value, places) for value in values]
+            shortcuts += bool(found and read_numbers(cells))
+        if None not in values and not all(type(value) is int for value in values):
+            assert all(repr(form(*values)) == repr(f(*values)) for f, form in EXACT_FORMS.items())
+    assert shortcuts > 5
