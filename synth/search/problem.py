@@ -22,7 +22,7 @@ UNWRITABLE = object()
 """The goal on a row whose label no value is written as: every program misses it."""
 
 TYPED_ROWS = 200  # enough to tell a column's types
-EXTENDED_OPERATORS = 20  # so many built-in ones show that a grammar extends a built-in one
+EXTENDED_OPERATORS = 20  # so many built-in ones, or their likes, show that a grammar extends ours
 
 
 class Strategy(NamedTuple):
@@ -130,9 +130,8 @@ class Problem:
     def is_novel(self) -> bool:
         """A user's language, and no mere extension of one that the special strategies serve."""
         operators = self.semantics.operators.values() if self.is_custom else ()
-        return (
-            self.is_custom and len({o.name for o in operators if not o.guard}) < EXTENDED_OPERATORS
-        )
+        known = {o.likeness or o.name for o in operators if o.likeness or not o.guard}
+        return self.is_custom and len(known) < EXTENDED_OPERATORS
 
     @property
     def has_kernel_words(self) -> bool:

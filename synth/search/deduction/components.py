@@ -10,7 +10,7 @@ from synth.language.program import Program
 from synth.language.types import Row, Value
 from synth.operators.columnwise import over_columns
 from synth.operators.roles import Role
-from synth.operators.semantics import Semantics, attempt
+from synth.operators.semantics import attempt
 from synth.search.bank import Entry, Reads, Vector
 from synth.search.deduction.index import Index
 from synth.search.literals import constant, literal_pool
@@ -30,10 +30,13 @@ BATCH = 500  # entries indexed between pauses
 class Operation:
     """A choice as rules see it: with its arguments in the order of its roles and witnesses."""
 
-    def __init__(self, semantics: Semantics, choice: Choice) -> None:
+    def __init__(self, problem: Problem, choice: Choice) -> None:
+        semantics = problem.semantics
         self.choice, self.bits = choice, choice.bits
         self.operator = operator = semantics.operators[choice.production]
         self.roles = operator.roles
+        self.is_foreign = bool(operator.guard) and (problem.is_novel or not operator.likeness)
+        """Rules try more with it: it is a user's, and no built-in in its usual company."""
         self.order = operator.order or tuple(range(len(choice.slots)))
         self.slots = tuple(choice.slots[place] for place in self.order)
         self.lambdas = tuple(map(self.order.index, operator.lambdas))
@@ -66,7 +69,7 @@ class Components:
         slots = self.grammar.below(problem.sort)
         self.indexes = {slot: Index(self.budget) for slot in slots}
         self.operations: dict[str, list[Operation]] = (
-            self.outer.operations if self.outer else _operations(self.semantics, slots)
+            self.outer.operations if self.outer else _operations(problem, slots)
         )
         self.is_typed = not problem.is_custom
         """Whether each slot holds values of one type. A rule that meets another just gives up."""
@@ -211,9 +214,9 @@ class Components:
         return self._functions[body]
 
 
-def _operations(semantics: Semantics, slots: Sequence[str]) -> dict[str, list[Operation]]:
-    sorts = semantics.grammar.sorts
-    made = {s: [Operation(semantics, choice) for choice in sorts[s]] for s in slots if s in sorts}
+def _operations(problem: Problem, slots: Sequence[str]) -> dict[str, list[Operation]]:
+    sorts = problem.grammar.sorts
+    made = {s: [Operation(problem, choice) for choice in sorts[s]] for s in slots if s in sorts}
     return {sort: [o for o in made[sort] if o.least_bits < NEVER] for sort in made}
 
 

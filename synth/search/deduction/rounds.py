@@ -86,7 +86,7 @@ class Prober:
         # Rules for a user's operators cost what they will, and the components keep pace.
         pace = self._spent / BANK_WORK_PER_EFFORT * problem.is_custom
         yield from components.grow(effort if self.has_lambdas else max(effort, pace), bound)
-        if problem.is_custom and problem.progress.best:
+        if problem.is_novel and problem.progress.best:
             components.promote(problem.progress.best, problem.sort)
         spent, started = 0, problem.budget.work
         deducer.begin_round()
@@ -101,7 +101,7 @@ class Prober:
         self.is_complete = question.bound <= question.index.complete_below
         if question.best:
             yield question.best.program
-        elif problem.is_custom and not _has_fit(problem):
+        elif problem.is_novel and not _has_fit(problem):
             yield from self._subgoals.improve(deducer.unsolved, spent)
 
     def release(self) -> None:

@@ -42,7 +42,11 @@ def _is_opaque(operation: Operation) -> bool:
     operator = operation.operator
     if operator.witnesses or _has_one_origin(operation) or operation.lambdas or not operation.slots:
         return False
-    if operator.guard and {*operation.roles} <= {Role.RELATION, Role.JOIN, Role.MODULAR_PRODUCT}:
+    if operation.is_foreign and {*operation.roles} <= {
+        Role.RELATION,
+        Role.JOIN,
+        Role.MODULAR_PRODUCT,
+    }:
         return True
     return len(operation.slots) == 1 and _plays(Role.SUMMARY, Role.SORT, Role.SELECTION)(operation)
 

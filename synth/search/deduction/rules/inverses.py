@@ -75,7 +75,7 @@ def _deduce_partners(
         and question.effort < 2 * OPERAND_EFFORT
     ):
         return
-    damping = 1 if question.components.is_typed or question.components.problem.is_custom else 2.5
+    damping = 1 if question.components.is_typed or question.components.problem.is_novel else 2.5
     has_product = undoing.is_linear and question.components.playing(question.slot, Role.PRODUCT)
     for known in possible:
         effort, only = share(question.effort, rank) / damping, tuple[Any, ...]()
@@ -163,7 +163,7 @@ def by_tables(question: Question, operation: Operation) -> Steps:
     for hole in holes[:1] if operation.is_symmetric else holes:
         slot, index, rank = operation.slots[hole], question.indexes(operation)[hole], 0
         allowance = question.components.within_reach(slot, question.effort)
-        if operation.operator.guard:
+        if operation.is_foreign:
             allowance = question.width(TABLE_PER_EFFORT)
         distinct = len(index.holders(question.rows[0]))
         is_small = SATURATED * distinct <= len(index.entries)
@@ -172,7 +172,7 @@ def by_tables(question: Question, operation: Operation) -> Steps:
             if most < min(distinct, TABLE_PER_EFFORT // 4) and number:
                 break
             if wants := _preimages(question, operation, hole, known, most):
-                is_deep = operation.operator.guard and (is_small or not known)
+                is_deep = operation.is_foreign and (is_small or not known)
                 operands = (*known[:hole], None, *known[hole:])
                 effort = (1.6 if len(operation.slots) == 1 else 1) * share(question.effort, rank)
                 yield from question.complete(operation, operands, wants, effort * bool(is_deep))
@@ -186,7 +186,7 @@ def _preimages(
     """A function of one argument may leave out rows whose value has not been seen."""
     wants, holders = {}, question.indexes(operation)[hole].holders
     spare = 0
-    if not known and operation.operator.guard and question.slot not in operation.slots:
+    if not known and operation.is_foreign and question.slot not in operation.slots:
         spare = len(question.rows) - max(FEWEST_KEPT_ROWS, len(question.rows) // 2)
     for row, _ in question.longest_first:
         others = tuple([entry.values[row] for entry in known])
@@ -194,7 +194,7 @@ def _preimages(
         values = (
             list(islice(holders(row), tried, most)) if tried < min(most, len(holders(row))) else []
         )
-        question.spend(3 + len(values) * (4 if operation.operator.guard else 1.2))
+        question.spend(3 + len(values) * (4 if operation.is_foreign else 1.2))
         if values:
             columns = [[other] * len(values) for other in others]
             results = operation.apply([*columns[:hole], values, *columns[hole:]])
@@ -215,7 +215,7 @@ def _preimages(
 def join(question: Question, operation: Operation) -> Steps:
     """An operand must be absorbed by the goal. Cover the goal with such parts, greedily."""
     is_part: Callable[[Value, Value], bool] = lambda v, w: attempt(operation.meaning, v, w) == w  # noqa: E731
-    parts = question.operands(operation.slots[0], 1 if operation.operator.guard else OPERAND_PART)
+    parts = question.operands(operation.slots[0], 1 if operation.is_foreign else OPERAND_PART)
     wanted = [(row, value) for row, value in question.longest_first if value is not None]
     for row, value in wanted:
         question.spend(1 + 1.5 * len(parts))
@@ -231,7 +231,7 @@ def join(question: Question, operation: Operation) -> Steps:
         for rank, (part, rest) in enumerate(useful[: question.width(8)]):
             effort = 1.5 * share(question.effort, rank)
             yield from question.complete(operation, (part, None), rest | limits | rest, effort)
-    if operation.operator.guard:
+    if operation.is_foreign:
         yield from _cover(
             question, operation, parts, Closeness(dict(wanted), question.deducer.budget)
         )

@@ -74,7 +74,7 @@ def _examples(
 
 
 def is_a_users_map(operation: Operation) -> bool:
-    return bool(operation.operator.guard) and operation.operator.item_witnesses == (mapped,)
+    return operation.is_foreign and operation.operator.item_witnesses == (mapped,)
 
 
 def by_bodies(question: Question, operation: Operation) -> Steps:

@@ -37,7 +37,7 @@ Split = tuple[tuple[Entry | None, ...], list[dict[int, Value]]]
 
 def rearrangement(question: Question, operation: Operation) -> Steps:
     """Arguments that the index holds come first, and then those that it only shows shapes of."""
-    is_plain = not operation.operator.guard  # a built-in is taken apart only beside a known operand
+    is_plain = not operation.is_foreign  # a built-in is taken apart only beside a known operand
     if is_plain and (question.is_operand or len(question.longest_first[0][1]) < FEWEST_ITEMS):
         return
     splits = list(islice(_splits(question, operation), question.width(2)))
@@ -138,9 +138,7 @@ def _splits(question: Question, operation: Operation) -> Iterator[Split]:
             [None] if p == hole else _models(question, slot, moved[p])
             for p, slot in enumerate(operation.slots)
         ]
-        for models in islice(
-            product(*pools), question.width(6 if operation.operator.guard else 0.5)
-        ):
+        for models in islice(product(*pools), question.width(6 if operation.is_foreign else 0.5)):
             wants: list[dict[int, Value]] = [{} for _ in models]
             for row, value in question.longest_first:
                 given = [model and model.values[row] for model in models]

@@ -66,7 +66,7 @@ class Context:
 def is_undone(operation: Operation) -> bool:
     operator = operation.operator
     is_blind = operator.inverse_calls or len(operation.slots) != 2
-    return bool(operator.guard and operator.inverse and is_blind)
+    return bool(operation.is_foreign and operator.inverse and is_blind)
 
 
 def meet_in_the_middle(question: Question, operation: Operation) -> Steps:
