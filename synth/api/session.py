@@ -300,7 +300,7 @@ class Session:
         return self._runs
 
     def _search(self, examples: Dataset, settings: Settings) -> Result:
-        return learner.learn(examples, self._dsl, settings, self._splits.get(examples.target, ()))
+        return learner.learn(examples, self._dsl, settings, self._splits.get(examples.target))
 
     def _target(self, name: str | None) -> str:
         if name in self.targets or (name is None and len(self.targets) == 1):

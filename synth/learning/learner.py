@@ -1,11 +1,9 @@
 """The learner from end to end: survey the table, select a hypothesis, count its misses, certify."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from math import inf
-from typing import Any
 
 from synth.errors import InputError, NoProgramError
 from synth.language.counting import class_size
@@ -36,7 +34,7 @@ from synth.learning.result import MISSES_KEPT, Miss, Result
 from synth.learning.scoring import find_misses
 from synth.learning.selectors.dispatch import select
 from synth.learning.selectors.key_tables import key_table
-from synth.learning.selectors.proposals import select_proposed
+from synth.learning.selectors.proposals import Proposals, select_proposed
 from synth.learning.selectors.selection import Selection
 from synth.learning.settings import Sample, Selector, Settings
 from synth.learning.task import Task
@@ -48,10 +46,12 @@ MOSTLY = 3  # a program is mostly right with more than this many examples for ea
 NEARLY_CONSTANT = 0.1  # labels with at most this share of exceptions are explained by a constant
 
 
-def learn(dataset: Dataset, dsl: Dsl, settings: Settings, sketches: Sequence[Any] = ()) -> Result:
+def learn(
+    dataset: Dataset, dsl: Dsl, settings: Settings, proposals: Proposals | None = None
+) -> Result:
     """Raises NoProgramError where nothing explains the labels.
 
-    `sketches` are likely programs. They may come from the labels, so only typed ones heed them.
+    `proposals` are likely programs. They may come from the labels, so only typed ones heed them.
     """
     table = survey(dataset, settings.seed)
     sample = settings.sample or table.likely_sample
@@ -65,7 +65,7 @@ def learn(dataset: Dataset, dsl: Dsl, settings: Settings, sketches: Sequence[Any
     selection, stages, failure = Selection([], Stopped.EXHAUSTED), list[Stage](), None
     try:
         if sample is Sample.TYPED:
-            selection = _select_typed(task, table, selector, budget, sketches)
+            selection = _select_typed(task, table, selector, budget, proposals)
         else:
             task, selection, stages = _select_random(task, table, selector, budget)
     except NoProgramError as error:
@@ -122,11 +122,11 @@ def _check(dataset: Dataset, table: Survey, sample: Sample) -> None:
 
 
 def _select_typed(
-    task: Task, table: Survey, selector: Selector, budget: Budget, sketches: Sequence[Any]
+    task: Task, table: Survey, selector: Selector, budget: Budget, proposals: Proposals | None
 ) -> Selection:
     examples = sorted(table.shuffled)
-    is_proposed = bool(sketches) and selector is Selector.AUTO
-    if is_proposed and (proposed := select_proposed(task, examples, sketches, budget)):
+    proposals = proposals if selector is Selector.AUTO else None
+    if proposals and (proposed := select_proposed(task, examples, proposals, budget)):
         return proposed
     must_fit = selector in (Selector.AUTO, Selector.HALVING)
     budget.seconds *= EXACT_SHARE if must_fit else 1

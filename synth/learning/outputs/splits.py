@@ -12,6 +12,7 @@ from typing import Any
 
 from synth.language.types import Row
 from synth.learning.examples import Dataset
+from synth.learning.selectors.proposals import Proposals
 from synth.learning.sketches import Column
 
 ROWS_EXAMINED, EXAMPLES_EXAMINED = 1000, 30
@@ -24,7 +25,7 @@ Parts = Sequence[str]  # an example's outputs
 Span = tuple[int, int]
 
 
-def split_sketches(datasets: Sequence[Dataset]) -> Mapping[str, list[Sketch]]:
+def split_sketches(datasets: Sequence[Dataset]) -> Mapping[str, Proposals]:
     """For each target, its part of each split that fits the examples, the likeliest first."""
     if len(datasets) < 2:
         return {}
@@ -51,7 +52,7 @@ def split_sketches(datasets: Sequence[Dataset]) -> Mapping[str, list[Sketch]]:
             for split in chain(*reversed(splits) if is_padded else splits):
                 for output, sketch in zip(order, split, strict=True):
                     sketches[datasets[output].target].append(sketch)
-    return sketches
+    return {target: Proposals(found, len(sketches)) for target, found in sketches.items()}
 
 
 def _as_in_text(outputs: Sequence[int], examples: Sequence[tuple[str, Parts]]) -> tuple[int, ...]:
