@@ -1,9 +1,9 @@
 """The strategy: offer a table that the examples bear out at once, and any other late."""
 
 from collections.abc import Iterator
-from itertools import chain
 
 from synth.language.program import Program
+from synth.operators.text.phrases import words_of
 from synth.search.budget import SECOND
 from synth.search.probes import spread
 from synth.search.problem import Problem
@@ -14,25 +14,40 @@ from synth.search.strategies.tables.word_lists import word_lists
 
 MOST_ROWS = 200
 ENOUGH_CONFIRMATIONS = 3
-WAIT = 0.6 * SECOND  # for a table with fewer, lest it end the search too soon
-MOST_WAIT = 0.15  # of the timeout
+# How long a table is held back, lest it end the search too soon, if it…
+UNCONFIRMED_WAIT = 0.6 * SECOND  # has fewer confirmations
+COPIES_WAIT = 2.0 * SECOND  # lists outputs that a rule might cut out of the rows
+WAITS_IN_TIMEOUT = 6 * SECOND  # under a shorter timeout they shrink in proportion
 IDLE_WORK = 500
+COPIED_SHARE = 0.8
 
 
 def tables(problem: Problem) -> Iterator[Program | None]:
     if len(problem.rows) < 2 or not all(isinstance(goal, str) for goal in problem.goal):
         return
     budget, held = problem.budget, []
-    due = budget.work + min(WAIT, MOST_WAIT * budget.seconds * SECOND)
+    started, scale = budget.work, min(1, budget.seconds * SECOND / WAITS_IN_TIMEOUT)
     examples = Examples(problem.narrowed(spread(range(len(problem.rows)), MOST_ROWS)))
-    for proposal in chain(
-        *(find(examples) for find in (word_lists, recodings, by_keywords, bands))
-    ):
-        program = proposal and examples.writer.write(problem.sort, proposal.sketch).node
-        is_early = proposal and proposal.confirmations >= ENOUGH_CONFIRMATIONS
-        yield program if is_early else None
-        held += [program] * bool(program and not is_early and problem.unlabelled)
-    while held and budget.work < due:
-        budget.spend(IDLE_WORK)
-        yield None
-    yield from held
+    for find in (word_lists, recodings, by_keywords, bands):
+        least = COPIES_WAIT * (find in (recodings, by_keywords) and _are_copies(examples.problem))
+        for proposal in find(examples):
+            program = proposal and examples.writer.write(problem.sort, proposal.sketch).node
+            is_confirmed = not proposal or proposal.confirmations >= ENOUGH_CONFIRMATIONS
+            wait = max(least, 0 if is_confirmed else UNCONFIRMED_WAIT)
+            if program and wait and problem.unlabelled:
+                held.append((started + scale * wait, program))
+            yield None if wait else program
+    for due, program in sorted(held, key=lambda pair: pair[0]):
+        while budget.work < due:
+            budget.spend(IDLE_WORK)
+            yield None
+        yield program
+
+
+def _are_copies(problem: Problem) -> bool:
+    """Whether nearly every output is some of the words of its row."""
+    rows = (set(words_of(" ".join(row))) for row in problem.rows)
+    copies = sum(
+        set(words_of(goal)) < words for goal, words in zip(problem.goal, rows, strict=True)
+    )
+    return copies > COPIED_SHARE * len(problem.rows)
