@@ -30,7 +30,7 @@ def best_formula(problem):
         if program and (not chosen or problem.cost(program) < problem.cost(chosen)):
             chosen = program
             if 10 * len(problem.misses(program)) < len(problem.rows):
-                end = problem.budget.work + 0.1 * SECOND
+                end = problem.budget.work + (0.1 if problem.noisy else 1) * SECOND
         if problem.budget.work > end and not problem.progress.look_on:
             break
     return chosen

@@ -33,7 +33,7 @@ LISTING_BITS = 24  # a formula may be this much longer than the few goals it exp
 COVERING_WORK = 0.075 * SECOND
 NEAR_FIT = 0.85  # of the rows: a selector would soon settle for it
 FEW_WRONG = 0.96  # with less right, a rule is more likely to be missing than labels to be wrong
-FAVOURED = 8  # times the share of the other methods
+LAW_ODDS, FAVOURED = 5, 10  # times the share of the other methods
 RARE_LIMIT = 0.01  # of the rows
 RIVAL_BITS = 4  # formulas this close to the best are offered too, as runners-up
 SMALL, MEDIUM, LARGE = 12, 24, 42  # windows: small ones dodge noise, large ones hold more terms
@@ -105,21 +105,25 @@ class _Search:
         if len(stepwise.rows) < LEAST_ROWS:
             yield from self._beyond(plain)
             return
-        laws = (takewhile(self._may_be_a_law, s) for s in (stepwise.products(), stepwise.sums()))
-        fitted = (stepwise.tariffs(), *laws)
+        products, sums = (
+            self._fitted(takewhile(self._may_be_a_law, found), limits)
+            for found in (stepwise.products(), stepwise.sums())
+        )
+        odds = LAW_ODDS if has_fine_fractions(self.sample) else 1  # which no tariff has
+        tariffs = self._fitted(stepwise.tariffs(), limits)
         yield from self._side_by_side(
-            self._beyond(plain), *(self._fitted(f, limits) for f in fitted)
+            {self._beyond(plain): 1, tariffs: 1, products: odds, sums: (1 + odds) / 2}
         )
 
     def _may_be_a_law(self, _: object) -> bool:
         return self.sample.is_doubtful or not self._is_close
 
-    def _side_by_side(self, *streams: Stream) -> Stream:
-        """Each in turn, by least work, but mostly one that has fitted most rows exactly.
+    def _side_by_side(self, shares: dict[Stream, float]) -> Stream:
+        """Each in turn, by its share of the work, but mostly one that has fitted most rows exactly.
 
         Each sees only its own work in `sample.work`.
         """
-        sample, spent, shares = self.sample, dict.fromkeys(streams, 0), dict.fromkeys(streams, 1)
+        sample, spent = self.sample, dict.fromkeys(shares, 0)
         while spent:
             stream = min(spent, key=lambda stream: spent[stream] / shares[stream])
             sample.work, before = spent[stream], sample.exact_fits

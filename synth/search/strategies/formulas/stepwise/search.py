@@ -56,7 +56,8 @@ class Stepwise:
     def products(self) -> Found:
         """Short ones under each outer function first."""
         largest = np.sort(abs(self.sample.goal[self.rows]))[len(self.rows) * 9 // 10]
-        yield from self._grown(laws.Products, laws.PRODUCT, NEAR, 2)
+        for reach in (NEAR, FAR) if len(self.variables) > 3 else (NEAR,):
+            yield from self._grown(laws.Products, laws.PRODUCT, reach, 2)
         for link in laws.RADIANS if largest <= math.pi else laws.DEGREES * int(largest <= 180):
             yield from self._grown(laws.Products, link, 0, 1)
         for offset in self._offsets():

@@ -23,6 +23,7 @@ from synth.search.strategies.formulas.formula import (
     exponential,
     negated,
     over,
+    parts_of,
     plus,
     raised,
     replaced,
@@ -219,7 +220,7 @@ def _sum(structure: Structure) -> Polynomial:
             change = over(times(apply("common_log", *logarithm.arguments), LN_10), logarithm)
             whole = Monomial.of([*map(_formula, term.factors), symbol.formula, change])
         parts.append((whole, ratio))
-    return collected(parts)
+    return collected(sorted(parts, key=lambda part: len(list(parts_of(part[0].formula)))))
 
 
 def _products(regression: Regression, structure: Structure) -> Iterator[Formula]:
