@@ -23,6 +23,7 @@ DEVIATIONS = 2.5  # in McNemar's test; generous, since the best was fitted to th
 BORDERLINE_SHARE, BORDERLINE_ROWS = 0.004, 4  # what a shifted threshold may cost a perfect fit
 ROUGH_SHARE = 0.03  # of the rows: more misses than wrong labels usually account for
 PLAIN_NODES, ROWS_PER_NODE = 20, 0.5  # a longer rule for classes has fitted some rows by chance
+SPARE_SHARE, SPARE_MISSES = 0.009, 0.6  # of the rows, and of the best program's misses
 RUNNER_UP_ROWS = 10_000  # evaluations to spend on scoring runners-up
 
 
@@ -99,6 +100,7 @@ class Contenders:
         is_claimed = any(answer == best.hypothesis for answer, _ in self.answers)
         needed = TIGHTER * self._bound(best)
         tighter = [c for c in self._stand_ins(strictly=is_claimed) if self._bound(c) < needed]
+        tighter += self._nearly_as_good(best) if self.is_classification else []
         return min(tighter, key=lambda c: self._bound(c) + 2 * c.fit.misses / rows, default=best)
 
     def stages_about(self, hypothesis: Hypothesis) -> list[Stage]:
@@ -131,6 +133,13 @@ class Contenders:
             if len(missed := self._missed[answer]) - len(least)
             <= (self._close(missed, least) if strictly else self._leeway(missed, least))
         ]
+
+    def _nearly_as_good(self, best: Candidate) -> list[Candidate]:
+        """Stages' programs that miss a few more rows than an inexact best, at half its bound."""
+        spare = min(SPARE_SHARE * len(self.sample), SPARE_MISSES * best.fit.misses)
+        claimed = (self.entered[answer] for answer, _ in self.answers)
+        near = (c for c in claimed if c.fit.misses <= best.fit.misses + spare)
+        return [c for c in near if 2 * self._bound(c) < self._bound(best)]
 
     def _close(self, missed: set[int], least: set[int]) -> float:
         """No further misses, unless both only approximate classes and miss different rows."""
