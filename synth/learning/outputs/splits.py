@@ -141,9 +141,8 @@ def _aligned(
         for n, ((start, end), (following, _)) in enumerate(pairwise(windows)):
             if end is None or end > following:  # the gap between them goes to the one on the left
                 windows[n] = start, following
-        gutters = [
-            a for a, _ in windows if a and not any(c[a - 1 : a].strip() for c, _ in examples)
-        ]
+        shown = [cell for cell, _ in examples]
+        gutters = [start for start, _ in windows if not _cut_words(start, shown)]
         if any(_cut_words(start, cells) > (1 - ALIGNED) * len(cells) / 2 for start in gutters):
             return
         for trims in (True, False):
