@@ -25,7 +25,7 @@ from synth.datasets.shown_columns import with_shown_columns
 from synth.errors import InputError, NoProgramError, SynthError, SynthWarning
 from synth.language.grammar import DEFAULT_MAX_BITS, Limits
 from synth.learning import learner
-from synth.learning.curves.trade_off import trade_off
+from synth.learning.curves.trade_off import Trade, trade_off
 from synth.learning.diagnosis.rivals import Rival, top_rivals
 from synth.learning.examples import Dataset
 from synth.learning.learned import Learned
@@ -201,6 +201,10 @@ class Session:
         is_winner = result.hypothesis == outcome.outputs[output].hypothesis
         return top_rivals(result, most) if is_winner else []
 
+    def trade_off(self, most: int = 12, target: str | None = None) -> list[Trade]:
+        """Programs that no shorter one matches, with the chosen one. Typed examples have none."""
+        return trade_off(self._outcome.results[self.targets.index(self._target(target))], most)
+
     def corrections(self) -> list[str]:
         """In a table that was filled before, what was made of each output's cells."""
         return [account for run in self._begun() if (account := run.account())]
@@ -264,7 +268,7 @@ class Session:
         from synth.reports.curve_plot import check_plot, plot_trade_off
 
         check_plot(os.fspath(path))
-        trades = {result.target: trade_off(result, top) for result in self._outcome.results}
+        trades = {target: self.trade_off(top, target) for target in self.targets}
         if not all(trades.values()):
             raise InputError("--plot needs a random sample: typed examples have no error to trade")
         plot_trade_off(trades, os.fspath(path))

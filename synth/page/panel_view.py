@@ -111,14 +111,6 @@ def _log(round_: Round, target: str, column: Column) -> dict[str, Any]:
         for n in sorted(column.missed)[:MOST_MISSES]
     ]
     summary = round_.model[target].summary
-    frontier = [
-        {
-            "program": summary["program"],
-            "bits": summary["bits"],
-            "error": summary["misses"] / summary["examples"],
-            "isChosen": True,
-        }
-    ]
     return {
         "target": target,
         "rows": len(column.predicted),
@@ -126,5 +118,5 @@ def _log(round_: Round, target: str, column: Column) -> dict[str, Any]:
         "misses": misses,
         "cause": (summary["shared_cause"] or {}).get("where"),
         "points": points,
-        "frontier": frontier,
+        "trades": [trade._asdict() for trade in round_.trades[target]],
     }

@@ -61,6 +61,7 @@ class Round:
         self.progress: AuditProgress | None = None
         self.review: Review | None = None
         self.rivals: dict[str, Sequence[Any]] = {}
+        self.trades: dict[str, Sequence[Any]] = {}
         self.columns: dict[str, Column] = {}
         self.warnings: list[str] = []
         self.error = ""
@@ -161,4 +162,5 @@ class Round:
             if position % ROWS_BETWEEN_NEWS == FIRST_NEWS:
                 tell()
         self.rivals = {target: session.rivals(MOST_RIVALS, target) for target in session.targets}
+        self.trades = {target: session.trade_off(target=target) for target in session.targets}
         self.review = session.review()

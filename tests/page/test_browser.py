@@ -176,6 +176,6 @@ def test_a_log_shows_its_formula_certificate_misses_and_plots(opened, tmp_path):
     expect(page.locator(".rule")).to_contain_text("a * b")
     expect(page.locator("#bound")).to_contain_text("Error at most")
     expect(page.get_by_role("img", name="predicted against").locator(".miss")).to_have_count(1)
-    expect(page.get_by_role("img", name="length in bits").locator(".chosen")).to_have_count(1)
+    expect(page.get_by_role("img", name="length in nodes").locator(".chosen")).to_have_count(1)
     page.get_by_role("button", name="152").click()
     expect(page.locator("#cell-bar")).to_contain_text(f"The rule gives “{rows[150][2] - 7}”")

@@ -189,7 +189,7 @@ def test_a_log_gets_a_certificate_and_its_misses(opened, tmp_path):
     (log,) = page.state()["review"]["logs"]
     assert log["misses"] == [[11, str(rows[9][2]), str(rows[9][2] - 7)]]
     assert sum(count for *_, count in log["points"]) == 200
-    assert [point["error"] for point in log["frontier"] if point["isChosen"]] == [1 / 200]
+    assert [point["error"] for point in log["trades"] if point["is_chosen"]] == [1 / 200]
     assert page.state()["model"]["headline"]
 
 

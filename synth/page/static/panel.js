@@ -88,7 +88,7 @@ function kinds({ kinds: found, moreKinds }, targets, chosen, on) {
   ];
 }
 
-function logView({ target, rows, missed, misses, cause, points, frontier }, on) {
+function logView({ target, rows, missed, misses, cause, points, trades }, on) {
   const miss = ([line, recorded, predicted]) => html("tr", {},
     html("td", {}, html("button", { onclick: () => on.jump(line, target) }, number(line))),
     html("td", {}, recorded), html("td", {}, predicted ?? "fails"));
@@ -99,6 +99,6 @@ function logView({ target, rows, missed, misses, cause, points, frontier }, on) 
       missed && quiet(cause ? `They cluster where ${cause}: a rule seems to be missing.` : "They may be mislabelled."),
       missed && html("table", {}, html("tr", {}, ["line", "recorded", "predicted"].map((name) => html("th", {}, name))), misses.map(miss)),
       missed > misses.length && html("button", { onclick: () => on.filter("missed") }, "Show them all")),
-    section("Length against error", lengthAgainstError(frontier), quiet("The ring is the rule chosen.")),
+    section("Length against error", lengthAgainstError(trades), quiet("The ring is the rule chosen.")),
   ];
 }

@@ -64,10 +64,10 @@ function confusion(points, classes) {
 
 export function lengthAgainstError(programs) {
   const percent = (program) => 100 * program.error;
-  return plot("length in bits", [0, ...programs.map((p) => p.bits)], "% of rows missed", [0, ...programs.map(percent)], (x, y) => [
-    svg("polyline", { class: "path", points: programs.map((p) => `${x(p.bits)},${y(percent(p))}`).join(" ") }),
+  return plot("length in nodes", [0, ...programs.map((p) => p.size)], "% of rows missed", [0, ...programs.map(percent)], (x, y) => [
+    svg("polyline", { class: "path", points: programs.map((p) => `${x(p.size)},${y(percent(p))}`).join(" ") }),
     programs.map((p) =>
-      svg("circle", { class: p.isChosen ? "chosen" : "point", cx: x(p.bits), cy: y(percent(p)), r: p.isChosen ? 6 : 4 },
+      svg("circle", { class: p.is_chosen ? "chosen" : "point", cx: x(p.size), cy: y(percent(p)), r: p.is_chosen ? 6 : 4 },
         svg("title", {}, p.program))),
   ]);
 }
