@@ -7,6 +7,7 @@ from synth.language.program import Program
 from synth.operators.semantics import SURPRISES
 from synth.search.problem import Problem
 
+HEAD_START = 25_000  # the work, for each unit of their shares, that others get over a late starter
 TURN = 5  # the least work that one turn counts for
 LATE_START = 4_000  # of work, for an unlikely problem's strategies: loading one takes time
 
@@ -21,8 +22,11 @@ def candidates(problems: Sequence[Problem]) -> Iterator[tuple[Problem, Program] 
     shares = [share for _, _, share in weighed if share]
     streams: dict[int, Iterator[Program | None]] = {}
     seen: set[tuple[Problem, Program]] = set()
-    starts = (LATE_START if problem.share < 1 else 1 for problem, _ in runs)
-    queue = [(start / shares[number], number) for number, start in enumerate(starts)]
+    starts = (
+        HEAD_START if strategy.starts_late(p) else (LATE_START if p.share < 1 else 1) / share
+        for (p, strategy), share in zip(runs, shares, strict=True)
+    )
+    queue = [(start, number) for number, start in enumerate(starts)]
     heapq.heapify(queue)
     while queue:
         spent, number = heapq.heappop(queue)

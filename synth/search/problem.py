@@ -25,6 +25,9 @@ TYPED_ROWS = 200  # enough to tell a column's types
 EXTENDED_OPERATORS = 20  # so many built-in ones, or their likes, show that a grammar extends ours
 
 
+FEW_EXAMPLES = 4
+
+
 class Strategy(NamedTuple):
     """One way to find programs, loaded only for the problems that it suits.
 
@@ -36,6 +39,7 @@ class Strategy(NamedTuple):
     path: str
     suits: Callable[["Problem"], float]  # how well: it multiplies the share, and 0 is not at all
     share: float = 1.0  # of the work, relative to the other strategies
+    starts_late: Callable[["Problem"], bool] = lambda problem: False  # where it is seldom needed
 
     def start(self, problem: "Problem") -> Iterator[Program | None]:
         module, _, function = self.path.partition(":")
@@ -212,3 +216,9 @@ class Problem:
         if self.tolerance is None or not all(isinstance(n, int | Decimal) for n in (value, goal)):
             return False
         return bool(abs(value - goal) <= allowance(self.tolerance, goal))
+
+
+def is_few_typed_texts(problem: Problem) -> bool:
+    """The commonest task, which deduction alone mostly solves."""
+    is_few = len(problem.rows) <= FEW_EXAMPLES and bool(problem.unlabelled)
+    return is_few and problem.type is Type.TEXT and not (problem.noisy or problem.is_custom)

@@ -22,10 +22,11 @@ from synth.operators.roles import Role
 from synth.search.budget import SECOND, Budget, OutOfTimeError, Stopped
 from synth.search.deadline import enforced
 from synth.search.portfolio import candidates, within_limits
-from synth.search.problem import Problem
+from synth.search.problem import Problem, is_few_typed_texts
 
 # How long to look on for a better program, after finding one that…
 AFTER_A_FIT = 0.15 * SECOND  # fits every row
+AFTER_A_PLAIN_TEXT = 0.07 * SECOND  # fits a few typed texts, and has no branch
 AFTER_A_LISTING = 1.0 * SECOND  # fits, but is no shorter than the labels themselves
 AFTER_A_COINCIDENCE = 3.0 * SECOND  # fits, by a test that ignores a visible marker
 AFTER_A_NEAR_FIT = 0.4 * SECOND  # explains most of a noisy sample
@@ -187,6 +188,8 @@ class AnytimeSelector:
             bits = fit.bits - fit.naming_bits + min(int(fit.penalty), 0)
             is_listing = label_costs.is_listing(self.labels, bits)
             patience = AFTER_A_LISTING if is_listing or self._shows_no_rule(best) else AFTER_A_FIT
+            if patience == AFTER_A_FIT and self._is_plain_text(best.hypothesis):
+                patience = AFTER_A_PLAIN_TEXT
             if self.ranking.coincidences(best.hypothesis):
                 patience = AFTER_A_COINCIDENCE
         elif self.selector is Selector.AUTO:
@@ -202,6 +205,11 @@ class AnytimeSelector:
         if self.task.dsl.is_custom:
             patience = max(patience, self._custom_patience(best))
         return max(patience, (self.budget.work - self._started) / 2)
+
+    def _is_plain_text(self, hypothesis: Hypothesis) -> bool:
+        is_short = hypothesis.bits <= label_costs.SHORT_ANYWAY
+        is_text = is_few_typed_texts(next(iter(self.problems)))
+        return is_short and is_text and not Tracer(hypothesis).has_decisions
 
     def _is_rough_rule(self, fit: Fit) -> bool:
         """Several numbers are no classes here: a formula may yet explain all of them."""

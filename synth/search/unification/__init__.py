@@ -8,7 +8,7 @@ tree of them, and `joining` runs the rounds. `shrinking` shortens any strategy's
 
 from synth.language.types import Type
 from synth.operators.roles import Role
-from synth.search.problem import Problem, Strategy
+from synth.search.problem import Problem, Strategy, is_few_typed_texts
 
 FEWEST_TEXTS = 10  # distinct outputs of a noisy sample; fewer are classes
 
@@ -38,7 +38,7 @@ def _circuits_share(problem: Problem) -> float:
 
 
 STRATEGIES: tuple[Strategy, ...] = (
-    Strategy(f"{__name__}.joining:branch", _share),
+    Strategy(f"{__name__}.joining:branch", _share, starts_late=is_few_typed_texts),
     Strategy(f"{__name__}.circuits:circuits", _circuits_share),
     Strategy(f"{__name__}.shrinking:shrink_best", lambda p: p.is_custom or not p.noisy, share=0.1),
 )

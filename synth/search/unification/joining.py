@@ -25,7 +25,7 @@ ROUNDS = 24  # each has twice the work of the last
 FIRST_BANK_WORK = 4_000
 FIRST_GROUP_WORK = 32_000
 FIRST_WORD_GROUPS = 2  # rounds for which words are left to the bank
-SHORT_ENOUGH = 50  # bits: under such a ceiling, typed examples get no conditional
+SHORT_ENOUGH = 70  # bits: under such a ceiling, typed examples get no conditional
 LIKELY_NOISE = 0.1  # the share of rows that the first pass may leave without a term
 WIDEST = 4
 TESTS_FOLLOWED = 4
@@ -39,7 +39,7 @@ MOST_WAIT = 0.08  # of the timeout
 def branch(problem: Problem) -> Iterator[Program | None]:
     """Works on a sample of the rows, and starts again with any exact rows that its tree misses."""
     form = conditional(problem)
-    if form is None:
+    if form is None or _is_settled(problem):
         return
     rows = spread(range(len(problem.rows)), MOST_ROWS)
     known: list[Program] = []

@@ -1,10 +1,10 @@
 """Plain enumeration, which works for any grammar and any operators."""
 
-from synth.search.problem import Strategy
+from synth.search.problem import Strategy, is_few_typed_texts
 
 IN_ORDER = Strategy(f"{__name__}.in_order:in_order", lambda problem: True, share=0.05)
 
 STRATEGIES: tuple[Strategy, ...] = (
-    Strategy(f"{__name__}.bottom_up:bottom_up", lambda problem: True, share=0.5),
+    Strategy(f"{__name__}.bottom_up:bottom_up", lambda problem: True, 0.5, is_few_typed_texts),
     IN_ORDER,
 )
