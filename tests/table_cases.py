@@ -13,8 +13,8 @@ AMOUNT_TABLES = [
     ('parse_money(s, "CR")', ["£#", "# CR", "(#)", "USD -#", "#m", "-"]),
     ('parse_rate(s, "fraction")', ["#%", "# bps", "#"]),
     ('parse_measure(s, "kg")', ["#kg", "# g", "# lb # oz", "# Pounds", "soon"]),
-    ('parse_measure(s, "C")', ["#°F", "-# C", "#K"]),
-    ('parse_duration(s, "hours")', ["#h #m", "# min", "# days"]),
+    ('parse_measure(s, "C")', ["#°F", "-# C", "#K", "#°C", "#F"]),
+    ('parse_duration(s, "minutes")', ["#h #m", "# min", "# days"]),
 ]
 FULL = '"YYYY-MM-DD HH:mm:ss"'
 DATE_TABLES = [

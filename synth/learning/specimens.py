@@ -16,11 +16,12 @@ from synth.operators.semantics import Semantics, attempt
 MOST_TEXTS = 200  # for one reader
 MOST_TRIES = 2000  # of one shape, for a text that cannot be read
 LONGEST_TEXT = 500
-MOST_WORDS = 60  # for each of which a text is kept, as for every unit of a measure
+MOST_WORDINGS = 80  # such as 9 kg and 9 lb, which have one shape
 MOST_SHAPES = 120  # of a column's cells; more say nothing
 READER_PACKAGES = ("synth.operators.dates.", "synth.operators.numerals.")
 
 _WORD = re.compile(r"[^\W\d_]+")
+_NUMERAL = re.compile(r"[0-9]+(?:[.,][0-9]+)*")
 _YEAR = re.compile(r"(?<!\d)(?!1900)(?:19|2\d)\d\d")  # that a spreadsheet knows
 _NINES = str.maketrans("012345678", "9" * 9)
 
@@ -92,27 +93,25 @@ def _untidy(program: Program, tables: Tables) -> Iterator[str]:
 
 
 class _Variety:
-    """The first text of each shape, both read and unread, and the first with each word."""
+    """The first text of each shape, both read and unread, and the first of each wording."""
 
     def __init__(self, text_of: Callable[[Row], Any], read: Callable[[str], Any]) -> None:
         self.texts: dict[Sequence[Any], str] = {}
         self._text_of, self._read = text_of, read
-        self._words: set[str] = set()
+        self._wordings: set[str] = set()
         self._tries: Counter[str] = Counter()
 
     def add(self, row: Row) -> None:
         text = self._text_of(row)
         if not isinstance(text, str) or len(text) > LONGEST_TEXT or len(self.texts) >= MOST_TEXTS:
             return
-        words = set(_WORD.findall(text.lower())) if len(self._words) < MOST_WORDS else set()
-        new = sorted(words - self._words)
-        self._words |= words
-        shape = _shape(_YEAR.sub("\0", text))
+        wording, shape = _NUMERAL.sub("9", text.lower()), _shape(_YEAR.sub("\0", text))
+        is_new = len(self._wordings) < MOST_WORDINGS and wording not in self._wordings
+        self._wordings.update([wording] * is_new)
         self._tries[shape] += 1
-        if not new and self._tries[shape] > MOST_TRIES:
-            return
-        key = shape, self._read(text) is None
-        self.texts.setdefault((*key, *new) if key in self.texts else key, text)
+        if is_new or self._tries[shape] <= MOST_TRIES:
+            key = shape, self._read(text) is None
+            self.texts.setdefault((wording,) if is_new and key in self.texts else key, text)
 
 
 def _shape(text: str) -> str:

@@ -61,9 +61,7 @@ def test_writing_numbers(database, rng):
     check_text(database, programs, cells, cells_of(NUMERAL_FRAGMENTS, rng, 60), longest=2500)
 
 
-@pytest.mark.parametrize(
-    ("reader", "layouts"), [t for t in AMOUNT_TABLES if "-1" not in t[0] and "duration" not in t[0]]
-)
+@pytest.mark.parametrize(("reader", "layouts"), AMOUNT_TABLES)
 def test_amounts(database, rng, reader, layouts):
     check_text(database, [f'format_number({reader}, "0.0000")'], amounts(rng, layouts))
 

@@ -38,7 +38,7 @@ class _SqlWalk(Walk[Value]):
         self.sql = sql
 
     def has_form(self, operator: Operator) -> bool:
-        return operator.name in sql_forms(self.sql.name)
+        return operator.name in sql_forms(self.sql.name) or operator.name in TAILORED
 
     def form(self, node: Program, operator: Operator, arguments: list[Any]) -> Operand:
         self.sql.topic = operator.name
@@ -50,7 +50,8 @@ class _SqlWalk(Walk[Value]):
             if found := TAILORED[operator.name](self.sql, reading):
                 self.sql.is_tailored = True
                 return found
-        form = sql_forms(self.sql.name)[operator.name]
+        if not (form := sql_forms(self.sql.name).get(operator.name)):
+            raise InexactError(operator.name)
         return form.apply(self.sql, arguments, self.semantics.width)
 
     def cell(self, column: str, kind: Type) -> Value:

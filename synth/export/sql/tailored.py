@@ -143,6 +143,10 @@ def _first_numeral(sql: Sql, reading: Reading) -> Value | None:
     return _amount(sql, reading, 0)
 
 
+def _numeral_at(sql: Sql, reading: Reading) -> Value | None:
+    return _amount(sql, reading, reading.settings[0])
+
+
 def _scaled(sql: Sql, reading: Reading) -> Value | None:
     return _amount(sql, reading, None)
 
@@ -151,6 +155,7 @@ TAILORED: dict[str, Callable[[Sql, Reading], Value | When | None]] = {
     "parse_date": parse_date,
     "parse_time": parse_time,
     **dict.fromkeys(("parse_number", "parse_decimal_comma"), _first_numeral),
+    "numeral_at": _numeral_at,
     **dict.fromkeys(("parse_abbreviated", "parse_money", "parse_rate"), _scaled),
-    **dict.fromkeys(("parse_measure", "parse_measure_from"), _scaled),
+    **dict.fromkeys(("parse_measure", "parse_measure_from", "parse_duration"), _scaled),
 }

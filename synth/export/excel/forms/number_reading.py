@@ -120,7 +120,7 @@ def _by_layout(xl: Excel, text: Text, layouts: AmountLayouts) -> Number:
         code = f"{numbers[0]}*{code}"
     if len(used) == 1 and factors <= {0, 1} and not any(own.constant for own in skeletons.values()):
         return xl.number(code, "amount", written=written)
-    return xl.number(code, "amount", noise=Noise.SLIGHT)
+    return xl.number(code, "amount", noise=Noise.SLIGHT if is_scaled else Noise.CANCELLED)
 
 
 def _times(code: str, factor: Fraction) -> str:
