@@ -1,6 +1,6 @@
 """Whether exported code agrees with the model, on every row of every task that synth solves.
 
-The SQL runs on DuckDB, where that is installed. Exits with 1 if any row disagrees.
+The general SQL runs on DuckDB, where that is installed. Exits with 1 if any row disagrees.
 """
 
 import argparse
@@ -88,7 +88,7 @@ def compare(task: TableTask, timeout: float) -> Comparison | None:
     if not HAS_DUCKDB:
         return comparison
     try:
-        query = model.export("sql", dialect="duckdb")
+        query = model.export("sql", dialect="duckdb", general=True)
     except InputError as error:
         return comparison._replace(refusal=str(error).partition(":")[0])
     return comparison._replace(sql=disagreements(sql_outputs(query, table)))
