@@ -53,6 +53,7 @@ class Sample:
         self.random = Random(0)
         self.best_cost = math.inf
         self.explained = 0  # rows that the formula of that cost gets right
+        self.best_at = 0  # the work by which it was found
         self.is_doubtful = False  # whether that formula may only approximate another
         self.exact_fits = 0  # stepwise models so far that are exact on most rows
         self.work = 0  # spent on this sample alone; the budget counts other strategies' too

@@ -31,6 +31,7 @@ Stream: TypeAlias = Iterator[Formula | None]
 KEYS = 4  # variables along which pieces are sought
 LISTING_BITS = 24  # a formula may be this much longer than the few goals it explains
 COVERING_WORK = 0.075 * SECOND
+LOOK_ON = 0.8 * SECOND  # at most, after a doubtful formula: later stages need time too
 NEAR_FIT = 0.85  # of the rows: a selector would soon settle for it
 FEW_WRONG = 0.96  # with less right, a rule is more likely to be missing than labels to be wrong
 LAW_ODDS, FAVOURED = 5, 10  # times the share of the other methods
@@ -67,6 +68,7 @@ def _programs(sample: Sample) -> Iterator[Program | None]:
             continue
         if cost < sample.best_cost:
             sample.best_cost, sample.explained = cost, int(sample.right(formula).sum())
+            sample.best_at = sample.problem.budget.work
             sample.is_doubtful = may_be_an_approximation(sample, formula)
         yield sample.writer.program(formula)
 
@@ -135,7 +137,8 @@ class _Search:
             shares[stream] = FAVOURED if sample.exact_fits > before else shares[stream]
             may_improve = sample.is_doubtful or sample.explained < FEW_WRONG * sample.size
             is_a_near_fit = sample.explained >= NEAR_FIT * sample.size
-            sample.problem.progress.look_on = bool(spent) and may_improve and is_a_near_fit
+            is_recent = bool(spent) and sample.problem.budget.work < sample.best_at + LOOK_ON
+            sample.problem.progress.look_on = may_improve and is_a_near_fit and is_recent
             self.nearest.report(is_last=not spent)
 
     def _fitted(self, polynomials: Iterator[Polynomial | None], limits: list[Piece]) -> Stream:
