@@ -42,7 +42,7 @@ def numeral_at(text: str, index: int) -> Number:
     return numeral_value(list(numeral_pattern(".").finditer(text))[index])
 
 
-@operator(role=Role.READER, cues=cue(rf"(?i)\d ?({'|'.join(MAGNITUDES)})\b"))
+@operator(role=(Role.READER, Role.QUANTITY), cues=cue(rf"(?i)\d ?({'|'.join(MAGNITUDES)})\b"))
 def parse_abbreviated(text: str) -> Number | None:
     """The first number in the text, scaled by any K, M, B or T after it: 1.2K is 1200."""
     match = _first_numeral(text, ".")

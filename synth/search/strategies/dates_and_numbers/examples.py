@@ -74,8 +74,8 @@ class Examples:
         self.columns = [cells for cells in self.all_columns if all(cells.values)]
         self.all_outputs = "\n".join(problem.goal)
         self.letters = re.sub(r"\W", "", problem.goal[0]).lower()  # and digits, of the first
-        cued = [(p.weight, o.name) for p, o in problem.semantics.operators.items() if o.cues]
-        self._cued = [DECLARED[name] for _, name in sorted(cued, reverse=True)]
+        cued = [(-p.weight, o.name) for p, o in problem.semantics.operators.items() if o.cues]
+        self._cued = [DECLARED[name] for _, name in sorted(cued)]
 
     def playing(self, role: Role) -> list[Operator]:
         """The grammar's readers, or its writers, the commonest first."""
