@@ -1,5 +1,6 @@
 """Does the search depend on operators' names? Solve tasks twice: with the built-in operators, and
-with the same meanings as a user's plain functions under other names, with nothing declared.
+with the same meanings as a user's plain functions under other names, with no hints declared.
+Whether an operator is called on a failed argument is part of its meaning, so that is kept.
 
 The tasks are the generated ones for lists and for SyGuS strings, and any folders of .sl files.
 """
@@ -42,7 +43,7 @@ def disguised(operator: Operator, name: str) -> Operator:
     positional = partial(inspect.Parameter, kind=inspect.Parameter.POSITIONAL_ONLY)
     parameters = [positional(f"x{p}", annotation=kind) for p, kind in enumerate(kinds)]
     function.__signature__ = inspect.Signature(parameters)
-    return user_operator(name, function, len(kinds))
+    return replace(user_operator(name, function, len(kinds)), strict=operator.strict)
 
 
 def renamed(problem: Problem) -> Problem:
