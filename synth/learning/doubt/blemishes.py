@@ -4,16 +4,20 @@ The row is run again without them. If the output is as before, no example need h
 """
 
 from synth.language.types import Row
+from synth.learning.doubt.coverage import OUTPUT
 from synth.learning.doubt.features import Aspect
+from synth.learning.doubt.verdicts import Unseen
 from synth.learning.hypothesis import Hypothesis
 from synth.operators.text.rewriting import unaccent
 
-BLEMISHES = (Aspect.SPACE, Aspect.ACCENT)
 
-
-def is_harmless(blemish: Aspect, hypothesis: Hypothesis, row: Row, output: str) -> bool:
+def is_harmless(gap: Unseen, hypothesis: Hypothesis, row: Row, output: str) -> bool:
     """An accent may stay in a name, but an output in one case may be an identifier."""
-    if blemish is Aspect.SPACE:
+    if gap.is_absent or gap.feature.aspect not in (Aspect.SPACE, Aspect.ACCENT):
+        return False
+    if gap.feature.aspect is Aspect.SPACE:
+        if gap.column == OUTPUT:  # the program may have made it
+            return False
         return hypothesis.predict(tuple([" ".join(cell.split()) for cell in row])) == output
     plain_row, plain = tuple(map(unaccent, row)), unaccent(output)
     is_name = plain.isascii() and not (plain.islower() or plain.isupper())

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from synth.language.columnar import Columnar, column_of
 from synth.language.types import Row
 from synth.learning.doubt import reasons
-from synth.learning.doubt.blemishes import BLEMISHES, is_harmless
+from synth.learning.doubt.blemishes import is_harmless
 from synth.learning.doubt.coverage import OUTPUT, Coverage
 from synth.learning.doubt.date_orders import order_rivals
 from synth.learning.doubt.evidence import Branch, Evidence, read_columns, unread_value
@@ -143,9 +143,7 @@ class Judge:
         unseen: list[Unseen | OutOfRange] = [
             gap
             for gap in self._unseen(path, row, output)
-            if gap.feature.aspect not in BLEMISHES
-            or gap.is_absent
-            or not is_harmless(gap.feature.aspect, self.hypothesis, row, output)
+            if not is_harmless(gap, self.hypothesis, row, output)
         ]
         unseen += self._beyond(path, branch.coverage, row)
         disputed = [

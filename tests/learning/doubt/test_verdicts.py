@@ -258,6 +258,12 @@ def test_a_blemish_matters_only_where_it_changes_the_output():
     assert "non-Latin" in why(last, names, "Иван Петров")
 
 
+def test_a_stray_space_that_the_program_makes_is_in_doubt():
+    joined = program('"to " & field(x, ";", -1)')
+    reason = why(joined, ["a; b;cd", "e; f;gh"], "i;j; kl")
+    assert reason == "no example has a double space in its output"
+
+
 def test_a_stray_space_that_every_example_has_is_needed():
     assert why(program("x[:-1]"), ["ab ", "cde "], "fgh") == "every example has a trailing space"
 
