@@ -89,7 +89,7 @@ class Judge:
         by_path: dict[Path, list[int]] = {
             (): [*filterfalse(examined.__contains__, range(len(rows)))]
         }
-        if self._tracer.has_decisions:
+        if self._tracer.has_decisions or "" in outputs:
             places = by_path.pop(())
             for n, row in zip(places, rows.at(places), strict=True):
                 by_path.setdefault(self._tracer.path(row, outputs[n]), []).append(n)

@@ -18,7 +18,7 @@ Step = tuple[int, int]
 """A deciding node's number in preorder, and the operand or table entry that it takes."""
 Path = tuple[Step, ...]
 
-VERDICT = -1  # the step that ends a yes-or-no rule: 1 for yes, 0 for no
+VERDICT = -1  # the step that ends a rule, 1 for yes and 0 for no; or a cut that leaves nothing, 0
 NUMERIC = (Type.INT, Type.NUMBER)
 
 
@@ -151,6 +151,8 @@ class Tracer:
             self._trace(row, steps)
         if self.is_rule:
             steps.append((VERDICT, int(bool(self.hypothesis.notation.read(output)))))
+        elif not output and not self.is_constant(tuple(steps)):
+            steps.append((VERDICT, 0))
         return tuple(steps)
 
     def is_constant(self, path: Path) -> bool:

@@ -281,3 +281,11 @@ def test_support_is_sought_for_the_class_with_the_fewest_examples():
     reviewer = Reviewer(judge(sign, typed, blank))
     reviewer.judge(range(len(blank)), as_rows(blank))
     assert reviewer.review().question.row == ("-15",)
+
+
+def test_examples_that_come_out_empty_speak_only_for_rows_that_do():
+    digits = program('keep(field(x, "/", 1), Digits)')
+    typed = ["item/12/a", "item/345/a", "help/x/a", "news/y/a"]
+    blank = [f"{word}/{n}/a" for word in ("item", "help", "news") for n in (6, 78)]
+    assert why(digits, typed, "item/90/a", blank=blank) == ""
+    assert '"help"' in why(digits, typed, "help/90/a", blank=blank)
