@@ -1,6 +1,7 @@
 """Text back to programs, with a lark parser generated from the grammar's own data."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 import lark
@@ -19,16 +20,15 @@ class Parser:
         self.grammar = grammar
         self._unspaced = unspaced_rules(grammar)
         self._names: dict[str, str] = {}  # lark's name for each rule
-        self._patterns: dict[str, str] = {}  # and the regex of each of its terminals
+        self._tokens: dict[tuple[str, str], str] = {}  # and for each terminal's prefix and regex
         rules: dict[str, list[str]] = {}
         for index, production in enumerate(grammar.syntax.productions):
             alias = f" -> p{index}" if production.operator else ""
             rules.setdefault(self._name(production.rule), []).append(self._body(production) + alias)
         lines = [f"?{name}: " + "\n  | ".join(bodies) for name, bodies in rules.items()]
-        lines += [f"%ignore {self._token('_', pattern)}" for pattern in grammar.syntax.ignored]
-        lines += [f'{name}: "{name}"' for name in self._patterns]  # set by _set_pattern
-        start = self._name(grammar.syntax.start)
-        self._lark = lark.Lark("\n".join(lines), start=start, edit_terminals=self._set_pattern)
+        lines += [f"%ignore {self._token('_SKIP', pattern)}" for pattern in grammar.syntax.ignored]
+        patterns = tuple((name, pattern) for (_, pattern), name in self._tokens.items())
+        self._lark = _compiled("\n".join(lines), self._name(grammar.syntax.start), patterns)
 
     def parse(self, text: str) -> Program:
         try:
@@ -72,10 +72,17 @@ class Parser:
         return self._names.setdefault(rule, f"r{len(self._names)}")
 
     def _token(self, prefix: str, pattern: str) -> str:
-        """A new terminal. Lark leaves those with the prefix `_` out of the tree."""
-        name = f"{prefix}T{len(self._patterns)}"
-        self._patterns[name] = pattern
-        return name
+        """Lark leaves terminals with the prefix `_` out of the tree."""
+        return self._tokens.setdefault((prefix, pattern), f"{prefix}T{len(self._tokens)}")
 
-    def _set_pattern(self, terminal: Any) -> None:
-        terminal.pattern = lark.lexer.PatternRE(self._patterns[terminal.name])
+
+@lru_cache(maxsize=32)
+def _compiled(rules: str, start: str, patterns: tuple[tuple[str, str], ...]) -> lark.Lark:
+    """The regexes are put in afterwards, which spares writing them in lark's own syntax."""
+    regexes = dict(patterns)
+
+    def set_pattern(terminal: Any) -> None:
+        terminal.pattern = lark.lexer.PatternRE(regexes[terminal.name])
+
+    terminals = "".join(f'\n{name}: "{name}"' for name in regexes)
+    return lark.Lark(rules + terminals, start=start, edit_terminals=set_pattern)

@@ -73,7 +73,7 @@ def format_fraction(number: Number, denominator: int) -> str:
     """The nearest multiple of one over the denominator, in lowest terms: 2 3/8."""
     count = round_whole(multiply(Decimal(number), Decimal(denominator)))
     whole, rest = divmod(abs(count), denominator)
-    common = max(n for n in range(1, denominator + 1) if not (rest % n or denominator % n))
+    common = math.gcd(rest, denominator)
     parts = [str(whole)] * (whole > 0 or not rest)
     parts += [f"{rest // common}/{denominator // common}"] * (rest > 0)
     return "-" * (count < 0) + " ".join(parts)
