@@ -51,12 +51,17 @@ NOTATIONS = {
 
 
 def hypotheses_using_each_operator(name, rng, each):
-    """For every production of a built-in grammar, `each` random programs that contain it."""
+    """For every production of a built-in grammar, `each` random programs that contain it.
+
+    Those of `auto` that the text grammar has too are left to that one.
+    """
     dsl = Dsl(load_syntax(name))
     grammar = Grammar(dsl.syntax, Columns(COLUMNS, TYPES))
     semantics = Semantics(grammar, dsl.operators, width=32)
     routes = _routes(grammar)
+    shared = {p.operator for p in load_syntax("text").productions} if name == "auto" else ()
     for sort, choices in grammar.sorts.items():
+        choices = [choice for choice in choices if choice.production.operator not in shared]
         for choice in choices * each if sort in routes else ():
             program = choice(*(random_program(grammar, rng, s, 1) for s in choice.slots))
             for parent, position in routes[sort]:

@@ -2,13 +2,13 @@
 
 import ast
 import builtins
-import copy
 import inspect
+import pickle
 import sys
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
-from typing import Any, cast
+from typing import Any
 
 Origin = tuple[str, str]  # a module, and a name defined at its top level
 
@@ -65,7 +65,7 @@ class Bundle:
         return self.add_import(source, alias.name)
 
     def _copied(self, module: str, statement: ast.stmt) -> ast.stmt:
-        statement = cast(ast.stmt, _Plain().visit(copy.deepcopy(statement)))
+        statement = pickle.loads(_plain(statement))
         own = set(_defined_by(statement))
         for node in _global_names(statement, set(_top_level(module))):
             is_own, node.id = node.id in own, self._resolve(module, node.id)
@@ -81,6 +81,12 @@ class Bundle:
 def _top_level(module: str) -> dict[str, ast.stmt]:
     tree = ast.parse(inspect.getsource(import_module(module)))
     return {name: statement for statement in tree.body for name in _defined_by(statement)}
+
+
+@cache
+def _plain(statement: ast.stmt) -> bytes:
+    """Pickled, which is the quick way to copy a tree."""
+    return pickle.dumps(_Plain().visit(pickle.loads(pickle.dumps(statement))))
 
 
 def _defined_by(statement: ast.stmt) -> list[str]:

@@ -154,7 +154,7 @@ def _heeds_more(hypothesis: Hypothesis, rows: Sequence[Row]) -> bool:
 def _against_hex(
     hypothesis: Hypothesis, examples: Sequence[Row], labels: Sequence[str], rows: Sequence[Row]
 ) -> Charges:
-    if hypothesis.notation.type is not Type.WORD:
+    if hypothesis.notation.type is not Type.WORD and not any(_calls(hypothesis, "parse_hex")):
         return
     columns = [labels, *zip(*examples, strict=True)]
     # One odd blank row, such as 1e999999999, shows nothing.
