@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 Origin = tuple[str, str]  # a module, and a name defined at its top level
 
@@ -65,7 +65,7 @@ class Bundle:
         return self.add_import(source, alias.name)
 
     def _copied(self, module: str, statement: ast.stmt) -> ast.stmt:
-        statement = pickle.loads(_plain(statement))
+        statement = cast(ast.stmt, pickle.loads(_plain(statement)))
         own = set(_defined_by(statement))
         for node in _global_names(statement, set(_top_level(module))):
             is_own, node.id = node.id in own, self._resolve(module, node.id)

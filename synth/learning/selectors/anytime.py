@@ -148,14 +148,14 @@ class AnytimeSelector:
         if self.ranked[0] is candidate:
             self._lower_ceilings(candidate)
             self._settled_at = self.budget.work + self._patience(candidate)
-        if negation := problem.progress.negations.get(body):
-            for mirror in (other for other in self.problems if other.mirror_of is problem):
-                if within_limits(mirror, negation):
-                    self._consider(mirror, negation)
             if not misses and self.selector is Selector.AUTO:
                 for variant in self.ranking.habits.variants(hypothesis, body, problem.sort):
                     if problem.grammar.admits(variant, problem.limits, problem.sort):
                         self._consider(problem, variant)
+        if negation := problem.progress.negations.get(body):
+            for mirror in (other for other in self.problems if other.mirror_of is problem):
+                if within_limits(mirror, negation):
+                    self._consider(mirror, negation)
 
     def _penalty(self, hypothesis: Hypothesis) -> float:
         rows = self.task.unlabelled
