@@ -2,6 +2,7 @@
 
 import pytest
 
+import synth
 from synth.language.library import load_syntax
 from synth.language.parser import Parser
 from synth.learning.examples import Example
@@ -30,3 +31,9 @@ def test_the_better_behaved_program_is_charged_less(cell, label, blanks, better,
     assert [hypothesis.predict((cell,)) for hypothesis in hypotheses] == [label, label]
     first, second = map(Ranking(examples, rows).penalty, hypotheses)
     assert first < second
+
+
+def test_a_stray_space_in_a_blank_row_needs_no_example():
+    typed = [("ada", "lovelace", "ADA.lovelace"), ("alan", "turing", "ALAN.turing")]
+    model = synth.learn([*typed, ("grace ", " hopper", None), ("emmy", "noether", None)])
+    assert model("grace ", " hopper") == "GRACE.hopper"
