@@ -1,6 +1,5 @@
 """`synth open`."""
 
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -38,9 +37,9 @@ def open_(
     from synth.page.workspace import Workspace
 
     refuse_standard_input(file)
-    opened = partial(Table, file, encoding, delimiter, header, sheet, decimal, skip)
+    reading = encoding, delimiter, header, sheet, decimal, skip
     with progress("Reading"):
-        held = Sheet(Path(file), opened)
+        held = Sheet(Path(file), lambda path: Table(path, *reading))
     lookups = [str(Path(name).absolute()) for name in lookup or ()]
     workspace = Workspace(
         held, target or (), lookups, grammar=grammar, empty=empty, timeout=timeout

@@ -12,7 +12,7 @@ from synth.errors import InputError
 FORMAT, VERSION = "synth-page", 1
 
 Step = dict[str, Any]
-"""Its `kind` is `targets`, `lookups`, `cells`, `audit`, `answer` or `undo`: see docs/page.md."""
+"""Its `kind` is `targets`, `lookups`, `cells`, `audit`, `answer`, `saved` or `undo`."""
 
 
 class Journal:
@@ -44,8 +44,12 @@ class Journal:
         self._take(step)
 
     def undo(self, step_id: str | None = None) -> None:
-        if self.steps:
-            self.add("undo", step_id, of=self.steps[-1]["id"])
+        if self.undoable:
+            self.add("undo", step_id, of=self.undoable[-1]["id"])
+
+    @property
+    def undoable(self) -> list[Step]:
+        return [step for step in self.steps if step["kind"] != "saved"]
 
     def _take(self, step: Step) -> None:
         self._known.add(step["id"])

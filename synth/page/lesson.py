@@ -22,6 +22,10 @@ class Lesson:
     def follow(self, steps: Iterable[Step], sheet: Sheet) -> "Lesson":
         for step in steps:
             kind = step["kind"]
+            if kind == "saved":
+                if step["original"] != sheet.digest:  # edited since: the file has the last word
+                    self.examples, self.answers, self.audit, self.strays = {}, {}, None, []
+                continue
             if kind != "answer":
                 self.examples |= self.answers
                 self.audit, self.answers = step if kind == "audit" else None, {}

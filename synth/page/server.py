@@ -146,9 +146,8 @@ def _taking_away(page: Blueprint, workspace: Workspace) -> None:
 
     @page.get("/filled")
     def filled() -> Response:
-        source = workspace.round.sheet.path
         with workspace.finished() as session, TemporaryDirectory() as folder:
-            path = Path(folder, f"{source.stem}-filled{source.suffix}")
+            path = Path(folder, workspace.round.sheet.filled_name)
             session.fill(path, status="status" in request.args)
             return _download(path)
 
@@ -161,9 +160,8 @@ def _taking_away(page: Blueprint, workspace: Workspace) -> None:
 
     @page.post("/save")
     def save() -> Json:
-        """Always with statuses: without them, synth's own fills would pass for labels."""
         with workspace.finished() as session:
-            warnings = session.fill(workspace.round.sheet.path, status=True).warnings
+            warnings = workspace.round.sheet.save(session)
             workspace.refresh()
         return {"warnings": warnings}
 

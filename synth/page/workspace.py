@@ -23,7 +23,6 @@ class Workspace:
         self, sheet: Sheet, targets: Sequence[str], lookups: Sequence[str], **options: Any
     ) -> None:
         """`options` are the session's."""
-        self.journal = Journal(sheet.path, sheet.table.sheet)
         self.version = 0  # grows whenever there is more to show
         self._options, self._news = options, Condition()
         self._likely_targets = sheet.likely_targets
@@ -35,6 +34,10 @@ class Workspace:
             self._add_lookups(added)
         self._worker = Thread(target=self._work, daemon=True)
         self._worker.start()
+
+    @property
+    def journal(self) -> Journal:
+        return self.round.sheet.journal
 
     def close(self) -> None:
         with self._news:
@@ -94,7 +97,7 @@ class Workspace:
             self.refresh()
             self._news.wait_for(lambda: self.round.phase is Phase.DONE)
             if self.round.error or not self.round.session:
-                raise InputError("there is no rule yet: type an example in an output column")
+                raise InputError(self.round.error or "there is no rule yet: type an example")
             yield self.round.session
 
     def refresh(self) -> None:
@@ -119,7 +122,7 @@ class Workspace:
                 raise InputError(f"line {cell['line']} has no output {cell['target']!r}")
             if not isinstance(cell["output"], str | None):
                 raise InputError("an example must be text")
-        inputs = self._session(targets).inputs
+        inputs = [name for name in self._session(targets).inputs if name in sheet.columns]
         rows = (sheet.named(sheet.position[cell["line"]]) for cell in cells)
         return [
             {key: cell[key] for key in ("line", "target", "output")}
@@ -143,7 +146,7 @@ class Workspace:
             self._begin(self.round.sheet.refreshed())
 
     def _lesson(self, sheet: Sheet) -> Lesson:
-        return Lesson(self._likely_targets, ()).follow(self.journal.steps, sheet)
+        return Lesson(self._likely_targets, ()).follow(sheet.journal.steps, sheet)
 
     def _begin(self, sheet: Sheet) -> None:
         self.round.drop()

@@ -4,7 +4,6 @@ import io
 import json
 import random
 import socket
-from functools import partial
 from urllib.parse import urlsplit
 
 import pytest
@@ -18,9 +17,7 @@ from synth.page.workspace import Workspace
 
 class Page:
     def __init__(self, path, targets=(), timeout=20):
-        self.workspace = Workspace(
-            sheet.Sheet(path, partial(synth.Table, path)), targets, (), timeout=timeout
-        )
+        self.workspace = Workspace(sheet.Sheet(path, synth.Table), targets, (), timeout=timeout)
         server = Server(self.workspace)
         self.address, self.client = server.address, server.app.test_client()
         server.close()
@@ -147,8 +144,22 @@ def test_the_file_changes_only_when_saved_over_and_fills_never_become_labels(ope
     assert codes.read_bytes() == original
     assert page.client.post(page.address + "save").status_code == 200
     assert read_csv(codes)[1:3] == [["7", "M-7", ""], ["12", "M-12", "sure"]]
-    assert list(page.outputs("typed", column=1)) == [2, 6]
-    assert page.state()["model"]["headline"] is None
+    for reopened in (page, opened(codes)):
+        assert list(reopened.outputs("typed")) == [2, 6]
+        assert reopened.state()["model"]["headline"] is None
+
+
+def test_teaching_goes_on_after_a_save_until_the_file_is_edited(opened, codes):
+    page = opened(codes)
+    page.type(2, "M-7")
+    page.client.post(page.address + "save")
+    page.do("undo")
+    page.type(3, "N-12")
+    page.client.post(page.address + "save")
+    assert [row[1] for row in read_csv(codes)[:3]] == ["code", "N-7", "N-12"]
+    assert read_csv(codes)[0] == ["id", "code", "status"]
+    write_csv(codes, [["id", "code"], ["7", ""], ["12", "P-12"]])
+    assert page.texts() == ["P-7", "P-12"]
 
 
 def test_an_audit_lowers_the_bound_until_another_example_voids_it(opened, tmp_path):
@@ -163,6 +174,7 @@ def test_an_audit_lowers_the_bound_until_another_example_voids_it(opened, tmp_pa
         bounds.append(float(page.state()["model"]["headline"].rstrip("%")))
     assert bounds == sorted(set(bounds), reverse=True)
     assert bounds[-1] <= 30 < bounds[-2]
+    page.client.post(page.address + "save")
     assert opened(path).state()["audit"]["certified"]
     page.do("undo")
     assert page.state()["audit"]["toGo"] == 1

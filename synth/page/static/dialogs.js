@@ -44,9 +44,9 @@ export function addLookup({ sheets }) {
   $("lookup-file").onchange = ({ target }) => attempt(() => upload("lookup-file", target.files[0]), { closes: true });
 }
 
-export function takeAway({ file, review }) {
+export function takeAway({ file, filledFile, review }) {
   const attempt = open("take-dialog");
-  const [, stem, suffix] = file.match(/^(.*?)(\.[^.]*)?$/);
+  const stem = file.replace(/\.[^.]*$/, "");
   const doing = (working, task) => () => attempt(async () => {
     $("take-done").textContent = working;
     await flush();
@@ -62,7 +62,7 @@ export function takeAway({ file, review }) {
   $("take-done").textContent = "";
   $("save-confirm").hidden = true;
   $("download-filled").onclick = doing("Filling…", () =>
-    fetched("filled", $("with-status").checked ? { status: 1 } : {}, `${stem}-filled${suffix ?? ""}`));
+    fetched("filled", $("with-status").checked ? { status: 1 } : {}, filledFile));
   $("download-model").onclick = doing("", () => fetched("model", {}, `${stem}-model.json`));
   $("save-over").onclick = () => ($("save-confirm").hidden = !$("save-confirm").hidden);
   $("save-confirmed").onclick = doing("Saving…", async () => {

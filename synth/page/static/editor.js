@@ -32,7 +32,9 @@ export class Editor {
   }
 
   edit() {
-    this.#begin(toTyped(this.grid.active?.text), true);
+    const text = toTyped(this.grid.active?.text);
+    this.#begin(text, true);
+    if (this.#edited) this.#edited.before = text;
   }
 
   accept() {
@@ -45,9 +47,11 @@ export class Editor {
     if (canRemove(cell)) this.#set(cell, null);
   }
 
+  // Looking into a guess and leaving it as it was does not vouch for it.
   commit() {
     if (!this.#edited) return;
-    const { line, name } = this.#edited;
+    const { line, name, before } = this.#edited;
+    if (this.area.value === before) return this.#end();
     const output = toOutput(this.area.value);
     this.#end();
     this.#set({ line, name }, output);

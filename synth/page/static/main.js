@@ -96,6 +96,9 @@ function show(next) {
   if (state.phase !== "learning" || !settled) {
     settled = { ...state, review: state.phase === "judging" && state.audit ? settled?.review : state.review };
   }
+  if (state.phase === "learning" && settled.model && !state.audit) {
+    settled = { ...settled, audit: null, model: { ...settled.model, headline: null } };
+  }
   if (isCutOff) notify(null);
   document.title = `${state.file} · synth`;
   $("file").textContent = state.file;
