@@ -13,6 +13,7 @@ import pytest
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FENCE = re.compile(r"^```(console|pycon|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+OUT_OF_TIME = "; the best found before the time ran out"  # which depends on the machine
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
@@ -28,8 +29,9 @@ def run_console(block):
             text=True,
             timeout=120,
         )
-        assert doctest.OutputChecker().check_output(expected, done.stdout, FLAGS), (
-            f"$ {command}\n{done.stdout}"
+        printed = done.stdout if OUT_OF_TIME in expected else done.stdout.replace(OUT_OF_TIME, "")
+        assert doctest.OutputChecker().check_output(expected, printed, FLAGS), (
+            f"$ {command}\n{printed}"
         )
 
 

@@ -56,7 +56,7 @@ def _branch(data: dict[str, Any]) -> Branch:
         tuple(tuple((Decimal(a), Decimal(b)) for a, b in spans) for spans in data["ranges"]),
     )
     weakness = Weakness[data["weakness"]] if data["weakness"] else None
-    return Branch(coverage, weakness, data["examples"])
+    return Branch(coverage, weakness, data.get("examples", 0))
 
 
 def evidence_of_version_1(

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from math import log2
 
 from synth.language.program import Program
+from synth.language.types import Type
 from synth.operators.roles import Role
 from synth.search.deduction.components import BANK_WORK_PER_EFFORT, Components
 from synth.search.deduction.deducer import Deducer, Question
@@ -37,9 +38,10 @@ def deduce(problem: Problem) -> Iterator[Program | None]:
     usable.sort(key=lambda row: len(str(problem.rows[row])) > LONGEST_PROBE)
     prober, effort = Prober(problem), FIRST_EFFORT
     probes = _first_probes(problem, usable, prober.has_lambdas)
+    leads = prober.has_lambdas and (problem.is_novel or problem.type is not Type.TEXT)
     try:
         while 0 < len(probes) <= MOST_PROBES and effort <= MOST_EFFORT and problem.progress.is_open:
-            problem.progress.look_on = prober.has_lambdas and _is_doubtful(problem, effort)
+            problem.progress.look_on = leads and _is_doubtful(problem, effort)
             fit = None
             for program in prober.fits(probes, effort):
                 fit = program or fit
