@@ -24,6 +24,10 @@ class Hypothesis:
     notation: Notation
     semantics: Semantics = field(compare=False)
 
+    def __reduce__(self) -> tuple[type["Hypothesis"], tuple[Program, Notation, Semantics]]:
+        """Without what it has compiled, which cannot be sent to a worker."""
+        return Hypothesis, (self.program, self.notation, self.semantics)
+
     @cached_property
     def text(self) -> str:
         return Printer(self.semantics.grammar).text(self.program)

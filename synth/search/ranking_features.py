@@ -1,7 +1,7 @@
 """The table of ranking features: a linear model beside the code length, as in FlashFill's ranker.
 
 It orders programs that fit the same typed examples, and steers the search towards them. No bound
-relies on it. `benchmarks/tune_ranking.py --write` fits the weights.
+relies on it. The weights are set by hand; `benchmarks/tune_ranking.py --write` can fit them.
 """
 
 from collections.abc import Iterable

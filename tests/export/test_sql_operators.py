@@ -235,6 +235,7 @@ def test_numbers_in_text(database, rng):
     check(database, hypotheses, {"s": [*cells, "($1,234.50)", "(5%)", "5-", "10-20", "999950"]})
 
 
+@pytest.mark.slow
 def test_dates(database, rng):
     cells = [*date_cells(rng, 300 * SCALE), "2024-02-29", " 7:05 "]
     seconds = [

@@ -58,6 +58,7 @@ def test_money_and_fractions(database, rng):
     agree(database, programs, s=AMOUNTS + cells_of(AMOUNT_FRAGMENTS, rng, 100 * SCALE, longest=5))
 
 
+@pytest.mark.slow
 def test_measures(database, rng):
     programs = as_text(
         *(f'parse_measure(s, "{unit}")' for unit in ("in", "C", "KiB", "m2", "seconds")),
@@ -105,6 +106,7 @@ def test_summaries(database, rng):
     agree(database, programs, s=cells, t=number_cells(rng, len(cells)))
 
 
+@pytest.mark.slow
 def test_the_office_calendar(database, rng):
     day, unix = 'parse_date(s, "D/M/Y")', 'parse_date(u, "unix")'
     moments = [

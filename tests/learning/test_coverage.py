@@ -1,8 +1,10 @@
 """A seeded slice of benchmarks/certificates.py: the real learner's certificates hold."""
 
+import pytest
 from certificates import Run, one_run
 
 
+@pytest.mark.slow
 def test_few_certificates_are_false():
     runs = [one_run(seed, timeout=1) for seed in range(20)]
     assert sum(run.bound is not None and run.bound < 0.5 for run in runs) >= 5

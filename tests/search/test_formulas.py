@@ -40,6 +40,7 @@ def found(problem):
     return Printer(problem.grammar).text(best_formula(problem))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "program"),
     [
@@ -107,6 +108,7 @@ def test_random_labels_are_soon_given_up():
     assert problem.budget.work < 0.25 * SECOND
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_odd_cells_raise_and_warn_of_nothing(seed, recwarn):
     random = Random(seed)

@@ -51,7 +51,8 @@ def test_a_symbol_means_what_it_does_in_cvc5(name):
         if name in ("div", "mod"):
             cases = [case for case in cases if case[1] != "0"]
         cases = random.Random(0).sample(cases, min(len(cases), CASES))
-        cases += [(*case, case[0]) for case in cases[:20] if symbol.many and case[0] != "0"]
+        takes_many = symbol.many and name not in ("str.<", "str.<=")  # cvc5 does not chain those
+        cases += [(*case, case[0]) for case in cases[:20] if takes_many and case[0] != "0"]
         terms = [f"({name} {' '.join(case)})" for case in cases]
         for term, expected in zip(terms, by_cvc5(terms), strict=True):
             assert by_synth(term, symbol.returns or same).value == expected, term

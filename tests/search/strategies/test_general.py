@@ -47,6 +47,7 @@ def test_the_fit_is_as_short_as_the_first_in_order(tmp_path, name):
         assert asked.progress.ruled_out_below <= asked.bits(first)
 
 
+@pytest.mark.slow
 def test_deduction_reaches_further_than_the_bank_alone(tmp_path):
     def function(x, y, z):
         return (x * y * y - z) * (x + z) - y * z * z

@@ -118,6 +118,7 @@ def test_free_text_is_tested_by_its_parts():
     assert learned("rules", ["address"], rows) == 'ends_with(address, "org")'
 
 
+@pytest.mark.slow
 def test_eight_terms_of_three_tests():
     r = Random(3)
     terms = [[(column, r.randrange(2)) for column in r.sample(range(14), 3)] for _ in range(8)]
