@@ -13,6 +13,12 @@ TICK = 0.05  # seconds of computing between looks at the clock
 GRACE = 0.1  # seconds in which the search may still stop by itself
 
 
+def _must_finish(frame: FrameType | None) -> bool:
+    """A module whose import is cut short may never load again, and a finaliser cannot raise."""
+    codes = (caller.f_code for caller, _ in walk_stack(frame))
+    return any("importlib" in code.co_filename or code.co_name == "__del__" for code in codes)
+
+
 @contextmanager
 def enforced(budget: Budget) -> Iterator[None]:
     """Raise OutOfTimeError wherever the block is, as Ctrl-C would, soon after its time is up.
@@ -21,9 +27,7 @@ def enforced(budget: Budget) -> Iterator[None]:
     """
 
     def look(_signal: int, frame: FrameType | None) -> None:
-        callers = (caller.f_code.co_filename for caller, _ in walk_stack(frame))
-        # A module whose import is cut short may never load again.
-        if budget.elapsed > budget.seconds + GRACE and not any("importlib" in c for c in callers):
+        if budget.elapsed > budget.seconds + GRACE and not _must_finish(frame):
             raise OutOfTimeError
 
     if threading.current_thread() is not threading.main_thread() or not hasattr(
