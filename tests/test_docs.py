@@ -36,7 +36,12 @@ def run_console(block):
 
 
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if FENCE.search(p.read_text("utf-8"))], ids=lambda page: page.name
+    "page",
+    [
+        pytest.param(page, id=page.name, marks=[pytest.mark.slow] * page.match("tutorial-*"))
+        for page in PAGES
+        if FENCE.search(page.read_text("utf-8"))
+    ],
 )
 def test_examples(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "docs" / "examples", tmp_path / "docs" / "examples")

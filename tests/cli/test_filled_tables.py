@@ -187,6 +187,7 @@ def test_fills_far_down_are_recognised_and_a_bound_must_be_asked_for(learn, tmp_
     assert (again["examples"], again["error_bound"]) == (1100, first["error_bound"])
 
 
+@pytest.mark.slow
 def test_a_correction_among_noisy_labels_is_kept_and_not_called_mislabelled(cli, tmp_path):
     rows = [[n, n, (2 * n + 7 * (n % 40 == 3)) if n < 100 else ""] for n in range(120)]
     path, suspects = write_csv(tmp_path / "t.csv", [["n", "x", "y"], *rows]), tmp_path / "s.csv"

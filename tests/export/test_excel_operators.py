@@ -316,6 +316,7 @@ ORDINARY_ROWS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("grammar", ["text", "classes"])
 def test_random_programs_agree_or_are_refused(grammar, rng):
     wrong = {}

@@ -287,6 +287,7 @@ def test_every_character_has_the_same_class_and_cases(database):
     check(database, [parsed(p, columns=dict.fromkeys("st", Type.TEXT)) for p in programs], columns)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("grammar", built_in_grammars())
 def test_random_programs_agree_or_are_refused(database, grammar, rng):
     database.load(COLUMNS, AWKWARD_ROWS)

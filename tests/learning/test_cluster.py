@@ -47,6 +47,7 @@ def untimed(summary):
     return {**summary, "seconds": None}
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_what_one_machine_does(cluster, tmp_path):
     address, client = cluster
     source = write_csv(tmp_path / "t.csv", [("a", "b", "y"), *ROWS])
@@ -62,6 +63,7 @@ def test_a_cluster_gives_what_one_machine_does(cluster, tmp_path):
         assert comparable(json.loads(spread.stdout)) == comparable(json.loads(alone.stdout))
 
 
+@pytest.mark.slow
 def test_a_cluster_fills_a_long_table_and_a_parquet_data_set(cluster, tmp_path, cli):
     address, client = cluster
     model, rows = Path(__file__).parents[1] / "storage/models/v1/text.json", range(3000)
@@ -78,6 +80,7 @@ def test_a_cluster_fills_a_long_table_and_a_parquet_data_set(cluster, tmp_path, 
     assert dict(filled) == {"Bo King": "KING, B.", "Al Khan": "KHAN, A."}
 
 
+@pytest.mark.slow
 def test_a_worker_killed_in_mid_run_changes_nothing(cluster, tmp_path, monkeypatch):
     _, client = cluster
     monkeypatch.setattr("synth.learning.selectors.whole_class.SHARD_CANDIDATES", 100)
@@ -102,6 +105,7 @@ def test_a_worker_killed_in_mid_run_changes_nothing(cluster, tmp_path, monkeypat
     assert len(client.nthreads()) == 1
 
 
+@pytest.mark.slow
 def test_an_absent_scheduler_is_a_clear_error(cli, tmp_path, monkeypatch):
     monkeypatch.setattr("synth.learning.parallel.CONNECT_SECONDS", 0.5)
     source, address = write_csv(tmp_path / "t.csv", [("a", "b", "y"), *ROWS]), free_address()

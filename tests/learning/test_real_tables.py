@@ -42,6 +42,7 @@ def session():
     return session
 
 
+@pytest.mark.slow
 def test_a_score_is_chosen_where_it_is_more_accurate(session):
     model, fresh = session.model, patients(1000, 1)
     error = fmean(
@@ -52,6 +53,7 @@ def test_a_score_is_chosen_where_it_is_more_accurate(session):
     assert model.summary["rule_found"]
 
 
+@pytest.mark.slow
 def test_the_trade_of_length_against_error(session, tmp_path):
     trades = session.report(top=4).summary["trade_off"]
     others = [trade for trade in trades if not trade["is_chosen"]]

@@ -48,6 +48,7 @@ def test_a_relative_tolerance_is_learned_with_and_saved(tmp_path):
     assert error <= loaded.certificate.error_bound < 0.1, str(loaded)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("noise", "kind"), [(absolute, Decimal), (relative, RelativeTolerance)])
 def test_noise_earns_a_tolerance_from_the_first_half_alone(noise, kind, monkeypatch):
     seen, infer = [], measurement.inferred_tolerance

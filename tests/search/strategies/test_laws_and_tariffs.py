@@ -20,6 +20,7 @@ def found(problem):
     return Printer(problem.grammar).text(best_formula(problem))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "program"),
     [

@@ -73,6 +73,7 @@ CLASSES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("noise", [0, 0.03])
 @pytest.mark.parametrize(("grammar", "columns", "draw", "rule", "text"), CLASSES)
 def test_each_class_is_learned(grammar, columns, draw, rule, text, noise):
@@ -86,6 +87,7 @@ def test_a_decision_list_has_any_number_of_classes():
     )
 
 
+@pytest.mark.slow
 def test_bands_come_out_the_same_from_fewer_rows():
     def band(x, _):
         return "top" if x >= 30 else "mid" if x >= 20 else "low" if x >= 10 else "nil"
