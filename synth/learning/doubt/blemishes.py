@@ -11,6 +11,10 @@ from synth.learning.hypothesis import Hypothesis
 from synth.operators.text.rewriting import unaccent
 
 
+def tidied(row: Row) -> Row:
+    return tuple([" ".join(cell.split()) for cell in row])
+
+
 def is_harmless(gap: Unseen, hypothesis: Hypothesis, row: Row, output: str) -> bool:
     """An accent may stay in a name, but an output in one case may be an identifier."""
     if gap.is_absent or gap.feature.aspect not in (Aspect.SPACE, Aspect.ACCENT):
@@ -18,7 +22,7 @@ def is_harmless(gap: Unseen, hypothesis: Hypothesis, row: Row, output: str) -> b
     if gap.feature.aspect is Aspect.SPACE:
         if gap.column == OUTPUT:  # the program may have made it
             return False
-        return hypothesis.predict(tuple([" ".join(cell.split()) for cell in row])) == output
+        return hypothesis.predict(tidied(row)) == output
     plain_row, plain = tuple(map(unaccent, row)), unaccent(output)
     is_name = plain.isascii() and not (plain.islower() or plain.isupper())
     has_changed = plain_row != row  # not so in a script without accents

@@ -9,6 +9,7 @@ from functools import reduce
 from synth.language.grammar import Choice
 from synth.language.program import Program
 from synth.language.types import Row
+from synth.learning.doubt.blemishes import tidied
 from synth.learning.hypothesis import Hypothesis
 from synth.operators.semantics import Semantics, attempt
 from synth.search.ranking_features import Charges, RankingFeature
@@ -21,10 +22,6 @@ KIN = {  # operators that agree on most examples, so that only a rival shows whe
     "word_pattern": ("compound_pattern",),
 }
 MOST_UNTIDY = 12  # rows
-
-
-def _tidied(row: Row) -> Row:
-    return tuple([" ".join(cell.split()) for cell in row])
 
 
 def _minds(
@@ -44,8 +41,8 @@ def _minds(
 class Habits:
     def __init__(self, examples: Sequence[Row], blank: Sequence[Row]) -> None:
         self.examples, self.blank = examples, blank
-        self._untidy_examples = [row for row in examples if row != _tidied(row)][:MOST_UNTIDY]
-        self._untidy = [row for row in blank if row != _tidied(row)][:MOST_UNTIDY]
+        self._untidy_examples = [row for row in examples if row != tidied(row)][:MOST_UNTIDY]
+        self._untidy = [row for row in blank if row != tidied(row)][:MOST_UNTIDY]
 
     def charges(self, hypothesis: Hypothesis) -> Charges:
         yield RankingFeature.STRAY_SPACES, self._minds_spaces(hypothesis)
@@ -60,7 +57,7 @@ class Habits:
         if not (self.blank and "concat" in semantics.offered(sort)):
             return
         columns = zip(semantics.grammar.columns.names, *self._untidy, strict=True)
-        names = {name for name, *cells in columns if tuple(cells) != _tidied(tuple(cells))}
+        names = {name for name, *cells in columns if tuple(cells) != tidied(tuple(cells))}
         for name in ("trim", "squeeze") if self._minds_spaces(hypothesis) else ():
             for choice in semantics.choices(sort, name):
                 yield choice(body)
@@ -79,7 +76,7 @@ class Habits:
         yield from _with_kin(semantics, body)
 
     def _minds_spaces(self, hypothesis: Hypothesis) -> bool:
-        return _minds(hypothesis, _tidied, self._untidy_examples, self._untidy)
+        return _minds(hypothesis, tidied, self._untidy_examples, self._untidy)
 
     def _minds_case(self, hypothesis: Hypothesis) -> bool:
         """Of a program that ends by putting everything in one case."""
