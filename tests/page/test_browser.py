@@ -102,12 +102,26 @@ def test_the_keyboard_alone_asks_accepts_corrects_removes_and_undoes(opened, cod
     page.keyboard.press("Control+z")
     expect(cell(page, 3)).to_contain_class("typed")
     page.keyboard.press("Control+z")
+    expect(cell(page, 3)).to_contain_class("unfamiliar")
     page.get_by_role("button", name='no example has "/"').click()
     expect(page.locator("#body .row")).to_have_count(1)
     expect(page.locator("#cell-bar")).to_contain_text("line 5")
     page.keyboard.type("none\n")
     expect(page.locator("#body .row")).to_have_count(6)
     expect(cell(page, 3)).to_have_text("none")
+
+
+def test_an_example_can_be_removed_before_its_row_has_come_back(opened, codes):
+    page, held = opened(codes), []
+    page.route("**/rows?*", lambda route: held.append(route))
+    with page.expect_response("**/do/cells"):
+        page.keyboard.type("M-7\n")
+    page.wait_for_function("() => sessionStorage.outbox === '[]'")
+    page.keyboard.press("ArrowUp")
+    expect(cell(page, 0)).to_contain_class("typed")
+    with page.expect_request("**/do/cells") as removal:
+        page.keyboard.press("Delete")
+    assert removal.value.post_data_json["cells"][0]["output"] is None
 
 
 def test_nothing_typed_is_lost_to_a_reload_a_second_tab_or_a_killed_server(opened, codes):

@@ -1,7 +1,7 @@
 // A virtual grid: only the rows in view exist, and they are fetched a block at a time.
 
 import { $, html, number, replace } from "./dom.js";
-import { get, unsentCells } from "./server.js";
+import { cellsSince, get } from "./server.js";
 
 const ROW_HEIGHT = 28;
 const BLOCK_ROWS = 100;
@@ -107,7 +107,7 @@ export class Grid {
       const { total, rows } = await get("rows", { start: block * BLOCK_ROWS, count: BLOCK_ROWS, filter });
       if (filter === this.filter && state.columns.length === this.state.columns.length) {
         if (this.#blocks.size > KEPT_BLOCKS) this.#blocks.delete(this.#blocks.keys().next().value);
-        this.#blocks.set(block, { rows, state });
+        this.#blocks.set(block, { rows: rows.map((row) => ({ ...row, version: state.version })), state });
         this.total = total;
         this.row = Math.max(Math.min(this.row, total - 1), 0);
         if (this.#fitWidths(rows)) this.#drawHead();
@@ -122,8 +122,9 @@ export class Grid {
 
   #cell(row, column) {
     const name = this.state.columns[column];
-    const unsent = unsentCells().findLast((cell) => cell.line === row.line && cell.target === name);
-    return unsent?.output != null ? { text: unsent.output, state: "typed" } : row.cells[column];
+    const newer = cellsSince(row.version).findLast((cell) => cell.line === row.line && cell.target === name);
+    if (!newer) return row.cells[column];
+    return newer.output === null ? { text: null, state: "blank" } : { text: newer.output, state: "typed" };
   }
 
   #drawnRow(position) {

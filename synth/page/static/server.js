@@ -3,6 +3,7 @@
 const RETRY_MS = 1000;
 const OUTBOX = "outbox";
 const outbox = JSON.parse(sessionStorage.getItem(OUTBOX) ?? "[]");
+const delivered = []; // steps that the server has, each with the version that first shows it
 let sending = Promise.resolve();
 
 export class Unreachable extends Error {
@@ -50,14 +51,21 @@ export function flush() {
 
 async function emptyOutbox() {
   while (outbox.length) {
-    const failure = await post(`do/${outbox[0].action}`, outbox[0]).then(() => null, (e) => e);
+    const [step] = outbox;
+    const { version, failure } = await post(`do/${step.action}`, step).catch((failure) => ({ failure }));
+    if (!failure) delivered.push({ ...step, version });
     if (!(failure instanceof Unreachable)) outbox.shift();
     sessionStorage.setItem(OUTBOX, JSON.stringify(outbox));
     if (failure) throw failure;
   }
 }
 
-export const unsentCells = () => outbox.flatMap((step) => step.cells ?? step.cell ?? []);
+const cellsOf = (steps) => steps.flatMap((step) => step.cells ?? step.cell ?? []);
+
+export const unsentCells = () => cellsOf(outbox);
+
+// What was typed, and is missing from rows fetched at that version.
+export const cellsSince = (version) => cellsOf([...delivered.filter((step) => step.version > version), ...outbox]);
 
 // Long polling: each answer comes when there is more to show.
 export async function follow(onState, onFailure) {
