@@ -1,6 +1,5 @@
 """A learned program as users hold it."""
 
-import html
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
@@ -9,11 +8,9 @@ from typing import Any
 
 from synth.api.filling import apply_model, columns_read, inputs_picker
 from synth.api.grammar import Operators, functions_of
-from synth.api.lookups import lookup_tables
 from synth.api.results import Filled, Report
 from synth.api.table import File, Table, is_file, opened
 from synth.datasets.from_tables import model_dataset, picked_rows
-from synth.datasets.lookup_tables import assigned
 from synth.datasets.python_values import (
     from_cell,
     input_values,
@@ -44,7 +41,6 @@ from synth.reports.outputs import (
     outputs_text,
 )
 from synth.reports.report import aligned, rule_text
-from synth.storage.models import load_model, model_from_json, model_to_json, save_model
 from synth.tables.layout import name_key
 
 Inputs = Sequence[Row | None]
@@ -93,6 +89,8 @@ class Model:
 
     def with_lookup(self, lookup: Any, beside: Table | None = None) -> "Model":
         """The same programs, reading these tables: any that have the columns which they read."""
+        from synth.api.lookups import lookup_tables
+
         return self._reading(lookup_tables(lookup, beside))
 
     def __call__(self, /, *values: Any, **cells: Any) -> Any:
@@ -205,6 +203,8 @@ class Model:
         return Report(aligned(lines), summary)
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        from synth.storage.models import save_model
+
         save_model(self._outputs, os.fspath(path))
 
     def export(
@@ -242,6 +242,8 @@ class Model:
         return f"<synth.Model {'; '.join(rules)}>"
 
     def _repr_html_(self) -> str:
+        import html
+
         cell = '<td style="text-align: left">{}</td>'.format
         lines = outputs_lines(self._outputs)
         rows = "".join(f"<tr><th>{name}</th>{cell(html.escape(text))}</tr>" for name, text in lines)
@@ -250,14 +252,21 @@ class Model:
 
     def __reduce__(self) -> tuple[Any, ...]:
         dsl = self._outputs[0].dsl
-        return _restored, (model_to_json(self._outputs), dsl.functions, dsl.tables)
+        return _restored, (self._stored(), dsl.functions, dsl.tables)
+
+    def _stored(self) -> dict[str, Any]:
+        from synth.storage.models import model_to_json
+
+        return model_to_json(self._outputs)
 
     def _reading(self, given: Tables) -> "Model":
+        from synth.datasets.lookup_tables import assigned
+
         dsl = self._outputs[0].dsl
         if not (given and (headers := headers_of(dsl.syntax))):
             return self
         tables = assigned(given, headers, self._table_columns)
-        return _restored(model_to_json(self._outputs), dsl.functions, tables)
+        return _restored(self._stored(), dsl.functions, tables)
 
     @cached_property
     def _table_columns(self) -> dict[str, list[str]]:
@@ -343,9 +352,13 @@ def _like(data: Any, answers: list[Any], name: str) -> Any:
 
 def load(path: str | os.PathLike[str], operators: Operators = None, *, lookup: Any = None) -> Model:
     """Open a saved model. It holds no code and no lookup table, so give those again."""
+    from synth.storage.models import load_model
+
     model = Model(*load_model(os.fspath(path), functions_of(operators)))
     return model if lookup is None else model.with_lookup(lookup)
 
 
 def _restored(data: dict[str, Any], functions: Functions, tables: Tables | None = None) -> Model:
+    from synth.storage.models import model_from_json
+
     return Model(*model_from_json(data, functions, tables))

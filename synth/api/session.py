@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property, partial
@@ -12,7 +12,6 @@ from typing import Any
 
 from synth.api.filling import fill_and_review
 from synth.api.grammar import Grammar, Operators, dsl_of
-from synth.api.lookups import lookup_tables
 from synth.api.model import Model, load
 from synth.api.outcome import Outcome
 from synth.api.results import Filled, FilledRow, Report, Review
@@ -29,11 +28,11 @@ from synth.learning.curves.trade_off import Trade, trade_off
 from synth.learning.diagnosis.rivals import Rival, top_rivals
 from synth.learning.examples import Dataset
 from synth.learning.learned import Learned
-from synth.learning.lookups.grammar import with_lookups
 from synth.learning.outputs.sharing import learn_each, share_of
-from synth.learning.outputs.splits import split_sketches
 from synth.learning.result import Result
+from synth.learning.selectors.proposals import Proposals
 from synth.learning.settings import Sample, Selector, Settings, SrmWeights, checked_tolerance
+from synth.operators.dsl import Dsl
 from synth.reports.findings import learning_report
 from synth.reports.suspects import write_suspects
 from synth.search.budget import DEFAULT_MEMORY, Stopped, cancellable
@@ -110,15 +109,15 @@ class Session:
             self._tables, self._types = python_datasets(data, targets, ignore, empty, add=add)
         self._settings, self._empty = share_of(settings, len(self._tables)), empty
         self._dsl = dsl_of(grammar, operators)
-        if lookup is not None and (tables := lookup_tables(lookup, data if self._file else None)):
-            self._dsl = with_lookups(self._dsl, tables)
+        if lookup is not None:
+            self._dsl = _with_lookups(self._dsl, lookup, data if self._file else None)
         if filled_by is not None and not isinstance(filled_by, Model):
             filled_by = load(filled_by, self._dsl.functions)._reading(self._dsl.tables)
         self._filled_by, self._refill, self._has_target = filled_by, refill, bool(targets)
         self._on_warning, self._warned = warn or _raise_warning, set[str]()
         self._labels: dict[str, dict[int, str | None]] = {t: {} for t in self.targets}
         self._runs: list[Run] = []
-        self._splits = split_sketches(self._tables)
+        self._splits = _splits(self._tables)
         self._latest: Outcome | None = None
 
     @property
@@ -161,7 +160,7 @@ class Session:
             with cancellable(cancel):
                 runs = self._begun()
                 examples = self._examples()
-                self._splits = split_sketches(examples)
+                self._splits = _splits(examples)
                 searches = {
                     r.target: partial(r.search, e) for r, e in zip(runs, examples, strict=True)
                 }
@@ -315,6 +314,22 @@ class Session:
         if message not in self._warned:
             self._warned.add(message)
             self._on_warning(message)
+
+
+def _with_lookups(dsl: Dsl, lookup: Any, beside: Table | None) -> Dsl:
+    from synth.api.lookups import lookup_tables
+    from synth.learning.lookups.grammar import with_lookups
+
+    tables = lookup_tables(lookup, beside)
+    return with_lookups(dsl, tables) if tables else dsl
+
+
+def _splits(outputs: Sequence[Dataset]) -> Mapping[str, Proposals]:
+    if len(outputs) < 2:
+        return {}
+    from synth.learning.outputs.splits import split_sketches
+
+    return split_sketches(outputs)
 
 
 def _raise_warning(message: str) -> None:

@@ -32,7 +32,7 @@ class _Terminated(BaseException):
 
 def main(arguments: list[str] | None = None) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads only slow our small matrices
-    gc.set_threshold(50_000, 20, 100)  # a search keeps millions of objects, and makes few cycles
+    gc.set_threshold(150_000, 20, 100)  # a search keeps millions of objects, and makes few cycles
     atexit.register(gc.freeze)  # nor need they be looked through on the way out
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows has no δ otherwise

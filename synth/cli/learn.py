@@ -19,7 +19,6 @@ from synth.api.choices import (
 from synth.api.filling import check_formulas_fit
 from synth.atomic import check_outputs
 from synth.cli import options as o
-from synth.cli.asking import ask_and_learn
 from synth.cli.prompts import refuse_standard_input
 from synth.cli.screen import progress, tell_of, warn, warn_if_uncompiled
 from synth.errors import InputError, NoProgramError
@@ -132,6 +131,8 @@ def learn(
                 error.args = (f"{error}\n{hint}; --target names another.",)
             raise
         if ask:
+            from synth.cli.asking import ask_and_learn
+
             ask_and_learn(session, search, empty)
         if suspects:
             session.write_suspects(suspects)

@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from statistics import fmean
 
 from synth.language.codes import STRINGS, DecimalCode
 from synth.language.types import hex_digits, read_number
@@ -35,10 +34,11 @@ def literal_bits(labels: Sequence[str]) -> float:
     if digits := hex_digits(labels):
         return 4.0 * digits
     numbers = map(read_number, labels)
-    return fmean(
+    total = sum(
         STRINGS.bits(label) if number is None else _DECIMALS.bits(number)
         for label, number in zip(labels, numbers, strict=True)
     )
+    return total / len(labels)
 
 
 def baseline_bits(labels: Sequence[str]) -> float:

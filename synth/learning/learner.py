@@ -14,7 +14,6 @@ from synth.learning.certification.certificate import (
     headline,
     of_measurements,
 )
-from synth.learning.certification.stages import Stages
 from synth.learning.diagnosis.causes.sampling import MissSample
 from synth.learning.diagnosis.causes.scan import Case, Cause
 from synth.learning.diagnosis.failure import no_program
@@ -171,6 +170,8 @@ def _select_random(
     task: Task, table: Survey, selector: Selector, budget: Budget
 ) -> tuple[Task, Selection, list[Stage]]:
     """The task comes back with a tolerance, if the labels turned out to be measurements."""
+    from synth.learning.certification.stages import Stages
+
     staged = Stages(task, table, selector)
     selection, stages = staged.select()
     if selection.best and staged.contenders.beats_chance(selection.best.hypothesis):

@@ -34,6 +34,8 @@ def candidates(problems: Sequence[Problem]) -> Iterator[tuple[Problem, Program] 
         before = problem.budget.work
         problem.budget.spend(TURN)
         if number not in streams:
+            if strategy.starts_late(problem) and not strategy.suits(problem):
+                continue
             streams[number] = strategy.start(problem)
         try:
             program = next(streams[number])

@@ -40,6 +40,7 @@ class Strategy(NamedTuple):
     suits: Callable[["Problem"], float]  # how well: it multiplies the share, and 0 is not at all
     share: float = 1.0  # of the work, relative to the other strategies
     starts_late: Callable[["Problem"], bool] = lambda problem: False  # where it is seldom needed
+    """`suits` is then asked again when its turn comes: by then there may be no need to load it."""
 
     def start(self, problem: "Problem") -> Iterator[Program | None]:
         module, _, function = self.path.partition(":")

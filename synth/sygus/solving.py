@@ -25,7 +25,7 @@ MAX_BITS = 1 << 16  # room for a decision tree with a leaf for each of a thousan
 DEEPEST_CALLS = 20_000  # such a tree may be one long chain, and programs are walked by recursion
 # Work spent looking for a shorter fit after each one. A long fit is likelier to have one, except
 # among words, whose strategies give nearly their best at once.
-LEAST_PATIENCE, MOST_PATIENCE, PATIENCE_PER_NODE = 0.04 * SECOND, 0.5 * SECOND, 0.01 * SECOND
+LEAST_PATIENCE, MOST_PATIENCE, PATIENCE_PER_NODE = 0.01 * SECOND, 0.5 * SECOND, 0.0025 * SECOND
 SHORTENING_SHARE = 0.85  # of the timeout: an answer in hand is out before the timeout is up
 
 _CELLS: dict[Type, Callable[[Value], str]] = {Type.WORD: hex}

@@ -27,8 +27,6 @@ Span = tuple[int, int]
 
 def split_sketches(datasets: Sequence[Dataset]) -> Mapping[str, Proposals]:
     """For each target, its part of each split that fits the examples, the likeliest first."""
-    if len(datasets) < 2:
-        return {}
     rows: list[Row] = []
     given: list[tuple[Row, list[str]]] = []
     for records in zip(*(dataset.records() for dataset in datasets), strict=True):

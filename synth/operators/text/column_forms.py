@@ -29,7 +29,7 @@ def _nth(lists: Iterable[Sequence[str]], nth: int) -> Cut:
 
 
 def _match(texts: Texts, pattern: str, nth: int) -> Cut | None:
-    regex = compiled(pattern)
+    regex = compiled(pattern, True)
     if regex.groups:
         return None
     spaced = _runs_apart(texts, pattern)
@@ -46,7 +46,7 @@ def _field(texts: Texts, separator: str, nth: int) -> Cut | None:
         if nth == -1:
             return [text.rpartition(mark)[2] for text in texts]
         return _nth(map(str.split, texts, repeat(mark)), nth)
-    regex = compiled(separator)
+    regex = compiled(separator, True)
     if regex.groups:
         return None
     found = _nth(map(regex.split, texts), nth)
@@ -92,7 +92,7 @@ def _runs_apart(texts: Texts, pattern: str) -> list[str] | None:
 def _blanking(pattern: str) -> bytes | None:
     if not _RUN.fullmatch(pattern):
         return None
-    members = [c for c in range(128) if compiled(pattern).fullmatch(chr(c))]
+    members = [c for c in range(128) if compiled(pattern, True).fullmatch(chr(c))]
     if any(chr(c).isspace() for c in members):
         return None
     return bytes(c if c in members or chr(c) == "\n" else ord(" ") for c in range(256))

@@ -21,9 +21,11 @@ LONGEST_RUN = 1000
 
 
 @lru_cache(maxsize=4096)
-def compiled(pattern: str) -> re.Pattern[str]:
+def compiled(pattern: str, for_ascii: bool = False) -> re.Pattern[str]:
+    """One for ASCII texts alone has no stand-ins, which are slow to compile."""
     for name, character in STAND_INS.items():
-        pattern = pattern.replace(rf"\p{{{name}}}", ASCII_MEMBERS.get(name, "") + character)
+        members = ASCII_MEMBERS.get(name, "") + ("\x80" if for_ascii else character)
+        pattern = pattern.replace(rf"\p{{{name}}}", members)
     return re.compile(pattern, re.DOTALL)
 
 
@@ -40,11 +42,11 @@ def spans(text: str, pattern: str) -> list[tuple[int, int]]:
     """Where each match starts and ends, from left to right and without overlaps."""
     if not text.isascii() and r"\p{" in pattern:
         text = "".join([c if c in pattern else stand_in(c) for c in text])
-    return [found.span() for found in compiled(pattern).finditer(text)]
+    return [found.span() for found in compiled(pattern, text.isascii()).finditer(text)]
 
 
 def matched_texts(text: str, pattern: str) -> list[str]:
-    if text.isascii() and not (regex := compiled(pattern)).groups:
+    if text.isascii() and not (regex := compiled(pattern, True)).groups:
         return regex.findall(text)
     return [text[start:end] for start, end in spans(text, pattern)]
 

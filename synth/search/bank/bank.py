@@ -138,12 +138,18 @@ class Bank:
 
     def blocks(self, sort: str, cost: int) -> list[Block]:
         """A level's candidates, but for those that only swap a commutative operator's operands."""
-        blocks = []
+        blocks, shares = [], {}
         for choice in self.grammar.sorts[sort]:
             self.budget.spend(3)
-            commutes = self.semantics.operators[choice.production].commutative
-            is_symmetric = commutes and len(choice.slots) == 2 and len({*choice.slots}) == 1
-            for costs, segments in self._shares(choice, 0, cost - choice.bits):
+            operator = self.semantics.operators[choice.production]
+            is_symmetric = (
+                operator.commutative and len(choice.slots) == 2 and len({*choice.slots}) == 1
+            )
+            is_stored = not operator.lambdas and self.grammar.sorts.keys() >= {*choice.slots}
+            alike = (choice.slots, choice.bits) if is_stored else choice
+            if alike not in shares:
+                shares[alike] = list(self._shares(choice, 0, cost - choice.bits))
+            for costs, segments in shares[alike]:
                 if not is_symmetric or costs[0] <= costs[1]:
                     blocks.append(Block(self._form(sort, choice), segments))
         return blocks

@@ -11,6 +11,12 @@ from synth.operators.roles import Role
 from synth.search.problem import Problem, Strategy, is_few_typed_texts
 
 FEWEST_TEXTS = 10  # distinct outputs of a noisy sample; fewer are classes
+SHORT_ENOUGH = 70  # bits: under such a ceiling, typed examples get no conditional
+
+
+def is_settled(problem: Problem) -> bool:
+    has_short_fit = problem.progress.ceiling < min(SHORT_ENOUGH, problem.limits.max_bits)
+    return (has_short_fit and bool(problem.unlabelled)) or not problem.progress.is_open
 
 
 def _may_branch(problem: Problem) -> bool:
@@ -27,7 +33,7 @@ def _is_left_to_this(problem: Problem) -> bool:
 
 
 def _share(problem: Problem) -> float:
-    if not _may_branch(problem):
+    if not _may_branch(problem) or is_settled(problem):
         return 0
     return 10 if problem.is_novel else 3 if _is_left_to_this(problem) else 1
 

@@ -22,10 +22,9 @@ from synth.search.unification.trees import Tree, TreeBuilder
 MOST_ROWS = 128
 MOST_ADDED_ROWS = 32
 ROUNDS = 24  # each has twice the work of the last
-FIRST_BANK_WORK = 4_000
+FIRST_BANK_WORK, FIRST_WORD_WORK = 4_000, 1_000
 FIRST_GROUP_WORK = 32_000
 FIRST_WORD_GROUPS = 2  # rounds for which words are left to the bank
-SHORT_ENOUGH = 70  # bits: under such a ceiling, typed examples get no conditional
 LIKELY_NOISE = 0.1  # the share of rows that the first pass may leave without a term
 WIDEST = 4
 TESTS_FOLLOWED = 4
@@ -39,7 +38,7 @@ MOST_WAIT = 0.08  # of the timeout
 def branch(problem: Problem) -> Iterator[Program | None]:
     """Works on a sample of the rows, and starts again with any exact rows that its tree misses."""
     form = conditional(problem)
-    if form is None or _is_settled(problem):
+    if form is None or unification.is_settled(problem):
         return
     rows = spread(range(len(problem.rows)), MOST_ROWS)
     known: list[Program] = []
@@ -48,7 +47,7 @@ def branch(problem: Problem) -> Iterator[Program | None]:
         search = Search(sample, form, known)
         for program in search.programs():
             yield program
-            if _is_settled(problem):
+            if unification.is_settled(problem):
                 return
             missed = problem.misses(program) if program and not problem.noisy else []
             if missed and set(rows).isdisjoint(missed):
@@ -57,11 +56,6 @@ def branch(problem: Problem) -> Iterator[Program | None]:
                 break
         else:
             return
-
-
-def _is_settled(problem: Problem) -> bool:
-    has_short_fit = problem.progress.ceiling < min(SHORT_ENOUGH, problem.limits.max_bits)
-    return (has_short_fit and bool(problem.unlabelled)) or not problem.progress.is_open
 
 
 class Search:
@@ -110,7 +104,7 @@ class Search:
         enumerated = Enumerated(self.pool)
         is_words = self.problem.type is Type.WORD
         for number in range(ROUNDS):
-            work = FIRST_BANK_WORK * 2**number
+            work = (FIRST_WORD_WORK if is_words else FIRST_BANK_WORK) * 2**number
             yield from enumerated.gather(work)
             if is_words or self.problem.is_novel:
                 yield from self._show(min(1 + number // 2, WIDEST))

@@ -6,12 +6,11 @@ from itertools import islice, takewhile
 from synth.language.program import Program
 from synth.search.bank import Vector
 from synth.search.local.evaluation import Evaluation, Site
-from synth.search.probes import bank_on, spread
+from synth.search.probes import bank_on, probe_rows
 from synth.search.problem import Problem
 
-PROBES = 8
 SMALLEST = 6  # nodes; the bank finds smaller programs by itself
-BANK_WORK = 6_000
+BANK_WORK, BANK_ENTRIES = 6_000, 2_000  # a bank that others have grown this far is left as it is
 MOST_WORK = 30_000  # on one program
 MOST_SUBSTITUTES = 12  # of the cheapest entries, tried in place of every subtree
 
@@ -35,7 +34,7 @@ class Shrinker:
     def __init__(self, problem: Problem) -> None:
         self.problem, self.grammar = problem, problem.grammar
         self.rows = [*problem.rows, *problem.unlabelled]
-        self.bank = bank_on(problem, spread(range(len(problem.rows)), PROBES))
+        self.bank = bank_on(problem, probe_rows(problem))
         self.evaluation = Evaluation(problem.semantics, self.bank.rows, problem.budget)
         self._cheapest: dict[str, list[Program]] = {}
 
@@ -78,7 +77,8 @@ class Shrinker:
         """The cheapest entries, the one with the same values, and the node's near descendants."""
         sort, semantics = site.slot, self.problem.semantics
         if sort not in self._cheapest:
-            self.bank.grow(sort, BANK_WORK)
+            if len(self.bank.store(sort)) < BANK_ENTRIES:
+                self.bank.grow(sort, BANK_WORK)
             entries = islice(self.bank.entries(sort), MOST_SUBSTITUTES)
             self._cheapest[sort] = [entry.program for entry in entries]
         yield from self._cheapest[sort]
