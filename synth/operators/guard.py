@@ -160,6 +160,11 @@ class _Thread(threading.local):
 _THREAD = _Thread()
 
 
+def rearm_after_fork() -> None:
+    """A forked process inherits no timer."""
+    _THREAD.watchdog.is_on = False
+
+
 class FrozenDict(dict[Any, Any]):
     """A dict that the search can keep. Copy it before changing it."""
 

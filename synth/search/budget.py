@@ -52,6 +52,7 @@ class Budget:
         self.seconds = seconds
         self.jobs = jobs or os.cpu_count() or 1
         self.work = 0
+        self.lane = 0  # 1 in the process that a long search forks
         self.free_memory = memory
         self.ran_out_of_memory = False
         self._started = time.monotonic()
@@ -65,11 +66,14 @@ class Budget:
         """Count work. Raises OutOfTimeError past the deadline: call it every few milliseconds."""
         self.work += int(work)
         if self.work >= self._next_look:
-            if self.elapsed > self.seconds:
-                raise OutOfTimeError
-            if (cancel := _CANCEL.get()) and cancel.is_set():
-                raise KeyboardInterrupt
+            self.check_clock()
             self._next_look = self.work + _CLOCK_INTERVAL
+
+    def check_clock(self) -> None:
+        if self.elapsed > self.seconds:
+            raise OutOfTimeError
+        if (cancel := _CANCEL.get()) and cancel.is_set():
+            raise KeyboardInterrupt
 
     def reserve(self, size: int) -> bool:
         """Claim bytes of the memory cap. On False, go on without growing."""

@@ -41,6 +41,7 @@ class Strategy(NamedTuple):
     share: float = 1.0  # of the work, relative to the other strategies
     starts_late: Callable[["Problem"], bool] = lambda problem: False  # where it is seldom needed
     """`suits` is then asked again when its turn comes: by then there may be no need to load it."""
+    is_randomised: bool = False  # it takes another course in each `budget.lane`, so both may run it
 
     def start(self, problem: "Problem") -> Iterator[Program | None]:
         module, _, function = self.path.partition(":")
@@ -206,6 +207,13 @@ class Problem:
     def cost(self, program: Program) -> float:
         """What to minimise: the program's bits, plus the price of its misses."""
         return self.bits(program) + self.price(len(self.misses(program)))
+
+    def consider(self, program: Program, misses: list[int] | None = None) -> None:
+        """Make it the best so far, if it is. Its `misses` may be known already."""
+        if misses is not None:
+            self._misses[program] = misses
+        if self.progress.best is None or self.cost(program) < self.cost(self.progress.best):
+            self.progress.best = program
 
     def price(self, misses: int) -> float:
         """The bits to correct this many rows; for exact labels, more than any program has."""

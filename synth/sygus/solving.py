@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from synth.language.lengths import Lengths
 from synth.language.program import Program
 from synth.language.types import Type, Value
 from synth.learning.settings import Sample, Settings
-from synth.search import portfolio
+from synth.search import lanes
 from synth.search.budget import DEFAULT_MEMORY, SECOND, Budget, OutOfTimeError, Stopped
 from synth.search.deadline import enforced
 from synth.search.problem import Problem
@@ -134,8 +135,8 @@ def _search(problem: Problem) -> tuple[Program | None, Stopped]:
         return grammar.shortest(problem.sort), Stopped.SHORTEST
     fit, end, timeout = None, float("inf"), budget.seconds
     try:
-        with enforced(budget):
-            for found in portfolio.candidates([problem]):
+        with enforced(budget), closing(lanes.candidates([problem])) as stream:
+            for found in stream:
                 if found and found[1] is problem.progress.best and not problem.misses(found[1]):
                     fit, end = found[1], budget.work + _patience(problem, found[1])
                     budget.seconds = SHORTENING_SHARE * timeout
@@ -148,6 +149,8 @@ def _search(problem: Problem) -> tuple[Program | None, Stopped]:
         return fit, Stopped.TIMEOUT
     except KeyboardInterrupt:
         return fit, Stopped.INTERRUPTED
+    except MemoryError:
+        return fit, Stopped.MEMORY
     if not problem.progress.is_open:
         return fit, Stopped.SHORTEST if fit else Stopped.EXHAUSTED
     return fit, Stopped.MEMORY if budget.ran_out_of_memory else Stopped.EXHAUSTED

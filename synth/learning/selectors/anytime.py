@@ -2,6 +2,7 @@
 
 from bisect import insort
 from collections.abc import Sequence
+from contextlib import closing
 from itertools import chain
 
 from synth.language.codes import TEXTS
@@ -21,7 +22,8 @@ from synth.learning.task import Task
 from synth.operators.roles import Role
 from synth.search.budget import SECOND, Budget, OutOfTimeError, Stopped
 from synth.search.deadline import enforced
-from synth.search.portfolio import candidates, within_limits
+from synth.search.lanes import candidates
+from synth.search.portfolio import within_limits
 from synth.search.problem import Problem, is_few_typed_texts
 
 # How long to look on for a better program, after finding one that…
@@ -72,8 +74,8 @@ class AnytimeSelector:
         ]
         stopped, self._is_final = Stopped.EXHAUSTED, work == float("inf")
         try:
-            with enforced(self.budget):
-                for found in chain(known, candidates(list(self.problems))):
+            with enforced(self.budget), closing(candidates(list(self.problems))) as stream:
+                for found in chain(known, stream):
                     if found:
                         self._consider(*found)
                     if self._shortest_fit < NEVER and self._is_proved():
@@ -136,10 +138,7 @@ class AnytimeSelector:
             self._shortest_fit = min(self._shortest_fit, fit.bits)
             if self.task.unlabelled or self.selector is Selector.AUTO:
                 fit = fit._replace(penalty=self._penalty(hypothesis))
-        if problem.progress.best is None or problem.cost(body) < problem.cost(
-            problem.progress.best
-        ):
-            problem.progress.best = body
+        problem.consider(body)
         candidate = Candidate(self.score(fit), fit, hypothesis)
         if body is problem.progress.second_opinion:
             self._second_opinion = candidate

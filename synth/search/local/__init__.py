@@ -11,4 +11,4 @@ def _share(problem: Problem) -> float:
     return 10 if problem.is_novel else problem.is_custom / 4
 
 
-STRATEGIES = (Strategy(f"{__name__}.whole:local_search", _share),)
+STRATEGIES = (Strategy(f"{__name__}.whole:local_search", _share, is_randomised=True),)

@@ -100,6 +100,8 @@ class Annealer:
     def run(self, start: Program | None = None) -> Iterator[Program | None]:
         """One run. It yields each program that is right on every row and shorter than the last."""
         random, count = self.random, len(self._margins)
+        if self.budget.lane:  # it began as a copy of the other lane's generator
+            random.seed(random.random() + self.budget.lane)
         measure = random.choice([self.measures[0], *self.measures])
         best, heat, greed = start or self._start(), count * COLDEST, random.uniform(*PRICES)
         hottest = count * (HOTTEST_GRADED if self.is_graded else HOTTEST)
