@@ -94,6 +94,8 @@ CASES = {
     "log-formula": (learn_log, large.formula, 1_000_000),
     "log-rule": (learn_log, large.rule, 1_000_000),
     "apply-names": (apply, large.names, 2_000_000),
+    "fill-wide": (fill, large.wide, 2_000),
+    "fill-long-cells": (fill, large.long_cells, 1_000),
 }
 
 

@@ -8,6 +8,23 @@ from tasks.text import Row, initial_and_surname, moment
 names = initial_and_surname
 
 
+def wide(r: Random) -> Row:
+    """The names, amid 1,000 columns of other names, codes and numbers."""
+    (name, cell), output = names(r).items()
+    kinds = (
+        lambda: names(r)[name],
+        lambda: f"{r.getrandbits(24):x}",
+        lambda: str(r.randrange(999)),
+    )
+    others = [(f"c{n}", kinds[n % len(kinds)]()) for n in range(1000)]
+    return dict([*others[:500], (name, cell), *others[500:], output])
+
+
+def long_cells(r: Random) -> Row:
+    text = ", ".join(names(r)["name"] for _ in range(1000))[:10_000].strip()
+    return {"t": text, "loud": text.upper() + "!"}
+
+
 def dates(r: Random) -> Row:
     time = moment(r)
     return {

@@ -174,6 +174,10 @@ def _column_spellings(pattern: str, columns: Columns, keywords: frozenset[str]) 
     spellings: dict[str, str] = {}
     taken = set(keywords)
     for position, name in enumerate(columns.names, start=1):
+        if name not in taken and not SIGILS[0] and matches(name):
+            spellings[name] = name
+            taken.add(name)
+            continue
         plain = re.sub(r"\W", "_", name)
         tokens = [sigil + name for sigil in SIGILS] + ["`" + name.replace("`", "``") + "`"]
         for stand_in in (plain, f"{plain}_{position}", f"column{position}"):

@@ -31,6 +31,7 @@ from synth.learning.labels import compresses
 from synth.learning.record_batches import BatchedRecords
 from synth.learning.result import MISSES_KEPT, Miss, Result
 from synth.learning.scoring import find_misses
+from synth.learning.selectors.abridging import select_abridged
 from synth.learning.selectors.dispatch import select
 from synth.learning.selectors.key_tables import key_table
 from synth.learning.selectors.proposals import Proposals, select_proposed
@@ -127,6 +128,8 @@ def _select_typed(
     proposals = proposals if selector is Selector.AUTO else None
     if proposals and (proposed := select_proposed(task, examples, proposals, budget)):
         return proposed
+    if selector is Selector.AUTO and (abridged := select_abridged(task, examples, budget)):
+        return abridged
     must_fit = selector in (Selector.AUTO, Selector.HALVING)
     budget.seconds *= EXACT_SHARE if must_fit else 1
     if selector is Selector.AUTO and task.settings.tolerance is None and contradictions(examples):

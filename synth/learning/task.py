@@ -94,7 +94,7 @@ class Task:
         if len(wrappers) < len(self.grammar.sorts[self.grammar.start]):
             tops.append((None, self.grammar.start))
         return [
-            Domain(wrapper, sort, notation, self._semantics_at(notation.word_width))
+            Domain(wrapper, sort, notation, self.semantics_at(notation.word_width))
             for wrapper, sort in tops
             for kind in self._output_types(sort, rows[0])
             for notation in infer_notations(kind, rows, labels)
@@ -162,7 +162,7 @@ class Task:
         values = map(READERS[Type.NUMBER] if is_measured else notation.read, labels)
         return (UNWRITABLE if value is None else value for value in values)
 
-    def _semantics_at(self, width: int) -> Semantics:
+    def semantics_at(self, width: int) -> Semantics:
         if width == self.semantics.width:
             return self.semantics
         return Semantics(self.grammar, self.dsl.operators, width)

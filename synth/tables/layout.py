@@ -71,14 +71,17 @@ def find_layout(
 
 def find_start(sample: Sample, skip: int | None) -> int | None:
     """The index of the table's first row, below any title; None if every row is blank."""
-    filled = [i for i, (line, cells) in enumerate(sample) if line > (skip or 0) and _count(cells)]
+    filled = [i for i, (line, cells) in enumerate(sample) if line > (skip or 0) and _has(cells)]
     if not filled:
         return None
     if skip is None:
         rows = [sample[index][1] for index in filled[: 2 * _MAX_TITLE_ROWS]]
+        counts = list(map(_count, rows[:_MAX_TITLE_ROWS]))
         for n in range(1, min(len(rows) - 1, _MAX_TITLE_ROWS)):
             set_apart = filled[n] > filled[n - 1] + 1
-            if _starts_a_table(rows[:n], rows[n], rows[n + 1 :], set_apart=set_apart):
+            if counts[n] > max(counts[:n]) and _starts_a_table(
+                rows[:n], rows[n], rows[n + 1 :], set_apart=set_apart
+            ):
                 return filled[n]
     return filled[0]
 
@@ -102,14 +105,18 @@ def unique_names(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(unique)
 
 
+def _has(cells: Sequence[str]) -> bool:
+    return any(map(str.strip, cells))
+
+
 def _count(cells: Sequence[str]) -> int:
-    return sum(1 for cell in cells if cell.strip())
+    return sum(map(bool, map(str.strip, cells)))
 
 
 def _starts_a_table(above: Grid, cells: Sequence[str], below: Grid, *, set_apart: bool) -> bool:
     """Whether `cells` is a header, so that the rows above it are a title or export details."""
     widest = max(map(_count, above))
-    if _count(cells) <= widest or len(below[0]) != len(cells) or not _could_be_names(cells):
+    if len(below[0]) != len(cells) or not _could_be_names(cells):
         return False
     stays_wider = len(cells) > max(map(len, above)) or any(_count(row) > widest for row in below)
     if set_apart:

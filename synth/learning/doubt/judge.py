@@ -231,8 +231,8 @@ class Judge:
     def _disputes(self, rival: int, path: Path, output: str, other: str | None) -> bool:
         if other is None or other == output:
             return False
-        is_odd = bool(self._reading(path, OUTPUT, mask(other)).gaps)
-        return not is_odd or self._rivals[rival].bits_behind <= ODD_RIVAL_BITS
+        own, its = (set(self._reading(path, OUTPUT, mask(text)).gaps) for text in (output, other))
+        return its <= own or self._rivals[rival].bits_behind <= ODD_RIVAL_BITS
 
     def _reason(self, gap: Unseen | OutOfRange, row: Row, output: str) -> str:
         if isinstance(gap, OutOfRange):

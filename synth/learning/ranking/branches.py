@@ -33,6 +33,7 @@ class Markers:
         shown: dict[Hashable, list[set[Marker]]] = defaultdict(list)
         of_examples: dict[Marker, set[Hashable]] = defaultdict(set)
         of_blank: dict[Marker, set[Hashable]] = defaultdict(set)
+        common: dict[Hashable, set[Marker]] = {}  # to all the rows that take a branch
         for rows, branches in ((self.examples, of_examples), (self.blank, of_blank)):
             for row in rows:
                 if (branch := _branch(tracer, row)) is not None:
@@ -40,6 +41,13 @@ class Markers:
                     for marker in markers:
                         branches[marker].add(branch)
                     shown[branch] += [markers] * (branches is of_examples)
+                    common[branch] = common.get(branch, markers) & markers
+        if len(common) == 2 and any(
+            of_examples[marker] == of_blank[marker] == {branch}
+            for branch, markers in common.items()
+            for marker in markers
+        ):
+            return 0  # one marker parts the whole table just as the program does
         count = 0
         for branch, marked in shown.items():
             own = [{m for m in markers if of_examples[m] == {branch}} for markers in marked]

@@ -207,7 +207,7 @@ class AnytimeSelector:
 
     def _is_plain_text(self, hypothesis: Hypothesis) -> bool:
         is_short = hypothesis.bits <= label_costs.SHORT_ANYWAY
-        is_text = is_few_typed_texts(next(iter(self.problems)))
+        is_text = is_few_typed_texts(next(iter(self.problems))) and not self.classes
         return is_short and is_text and not Tracer(hypothesis).has_decisions
 
     def _is_rough_rule(self, fit: Fit) -> bool:

@@ -18,6 +18,7 @@ from synth.tables.source import BLOCK, Block, Source
 
 _DELIMITERS = ",;\t|"
 FIRST_BLOCK = 1 << 13  # characters: the block with the header is split the slow way
+FEWEST_LINES = 32  # of a block, where lines are long: each block has a cost for each column
 _LONGEST_QUOTED = 3 * MAX_CELL_LENGTH  # any longer is sure to be over the limit
 
 Record = tuple[int, str, list[str]]  # first line, text with its line end, cells
@@ -40,7 +41,8 @@ class Dialect:
                     text += more
                     start = self._open_quote(text, start)
                 yield (block := Block.of(line, text))
-                line, size = line + block.breaks, BLOCK
+                line, length = line + block.breaks, len(text) // max(block.breaks, 1)
+                size = min(max(BLOCK, FEWEST_LINES * length), FEWEST_LINES * BLOCK)
 
     def _open_quote(self, text: str, start: int) -> int:
         """Where a quoted cell starts that has not ended with the text; or -1."""

@@ -15,12 +15,22 @@ WRITERS = frozenset(
 )
 FEW_ROWS = 12
 COMPUTED_SHARE = 8
+PUNCTUATION = frozenset(" .,;:-_/@'\"()[]<>!?")
 
 _NUMERAL = re.compile(r"\d+(?:\.\d+)?")
 
 
+def may_compute(problem: Problem) -> bool:
+    """Not where examples have no digit, and outputs only their rows' letters and a constant's."""
+    rows = [set(str(row).casefold()) for row in problem.rows[:FEW_ROWS]]
+    goals = [set(str(goal).casefold()) for goal in problem.goal[:FEW_ROWS]]
+    constant = PUNCTUATION.union(set.intersection(*goals) if goals[1:] else ())
+    has_digits = any(map(str.isnumeric, set().union(*rows, *goals)))
+    return has_digits or any(goal - row - constant for row, goal in zip(rows, goals, strict=True))
+
+
 def _writes(problem: Problem) -> bool:
-    return not WRITERS.isdisjoint(problem.offered)
+    return not WRITERS.isdisjoint(problem.offered) and may_compute(problem)
 
 
 def _share(problem: Problem) -> float:

@@ -7,8 +7,8 @@ from synth.operators.text.phrases import words_of
 from synth.search.budget import SECOND
 from synth.search.probes import spread
 from synth.search.problem import Problem
+from synth.search.strategies.dates_and_numbers import may_compute
 from synth.search.strategies.dates_and_numbers.examples import Examples
-from synth.search.strategies.tables.bands import bands
 from synth.search.strategies.tables.keywords import by_keywords, recodings
 from synth.search.strategies.tables.word_lists import word_lists
 
@@ -28,7 +28,12 @@ def tables(problem: Problem) -> Iterator[Program | None]:
     budget, held = problem.budget, []
     started, scale = budget.work, min(1, budget.seconds * SECOND / WAITS_IN_TIMEOUT)
     examples = Examples(problem.narrowed(spread(range(len(problem.rows)), MOST_ROWS)))
-    for find in (word_lists, recodings, by_keywords, bands):
+    finders = [word_lists, recodings, by_keywords]
+    if may_compute(problem):
+        from synth.search.strategies.tables.bands import bands
+
+        finders.append(bands)
+    for find in finders:
         least = COPIES_WAIT * (find in (recodings, by_keywords) and _are_copies(examples.problem))
         for proposal in find(examples):
             program = proposal and examples.writer.write(problem.sort, proposal.sketch).node

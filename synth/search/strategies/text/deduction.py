@@ -148,7 +148,10 @@ class Deduction:
         elif delay < USELESS:
             graph.schedule(_take_apart, node, delay)
             if self.repetition and node.depth == 1:
-                graph.schedule(self.repetition.split, node, delay + 2 * SPLIT_DELAY)
+                is_initials = graph.targets[0].abbreviates(node.values[0])
+                graph.schedule(
+                    self.repetition.split, node, delay + 2 * SPLIT_DELAY * (not is_initials)
+                )
 
     def _plan_input(self, node: Derived, *, is_useful: bool) -> None:
         graph = self.graph

@@ -19,6 +19,7 @@ MOST_ITEMS = 60
 MOST_FILTERED = 4  # lists of one text
 MOST_OTHER_ITEMS = 20
 BODY_WORK = 40_000
+FEW_ITEMS, ITEM_BITS = 3, 2  # each further item that has its part of the output hastens a map
 MAP_DELAY, FILTER_DELAY = 6, 16
 REORDERINGS = ("reverse_list", "sort", "unique")
 
@@ -131,7 +132,8 @@ class Repetition:
                 if graph.is_part_in_any_case(joined):
                     graph.derive(joined, listed, join, separator)
             if self._maps and any(self._alignments(listed)):
-                graph.schedule(self._map, listed, MAP_DELAY)
+                telling = sum(max(len(items) - FEW_ITEMS, 0) for items in listed.values)
+                graph.schedule(self._map, listed, MAP_DELAY - ITEM_BITS * telling)
 
     def _filter(self, graph: Graph, listed: Derived) -> Iterator[None]:
         if (choice := self.offered.get("filter")) is None or "item" not in graph.offered:

@@ -90,6 +90,12 @@ class Target:
         is_most = len(shorter) > max(TELLING_LENGTH, len(longer) / 2)
         return is_most and text.isalnum() and shorter in longer
 
+    def abbreviates(self, text: str) -> bool:
+        """Whether the output's letters are the first ones of the text's words."""
+        words = text.split()
+        is_long = len(words) == len(self._bare) >= TELLING_LENGTH
+        return is_long and lowered("".join([word[0] for word in words])) == self._bare
+
     def delay(self, text: str) -> int:
         if text not in self._delays:
             self._delays[text] = self._find_delay(text)
@@ -115,6 +121,8 @@ class Target:
     def _find_delay(self, text: str) -> int:
         if text.casefold() in self.folded:
             return ALREADY_A_PART
+        if self.abbreviates(text):
+            return ONLY_UNTIDY
         text = core(lowered(text))
         has_all = all(chunk in text for chunk in self.chunks)
         if has_all and sum(map(str.isalnum, text)) == len(self._bare):
