@@ -9,6 +9,7 @@ from enum import StrEnum
 from threading import Event
 
 DEFAULT_MEMORY = 4 << 30
+PROCESS_BYTES, REGROWING_SHARE = 64 << 20, 1 / 16  # of the cap: kept for Python, and for rehashing
 SECOND = 1_000_000
 """Work is counted in units of roughly a microsecond on one core."""
 
@@ -48,12 +49,15 @@ class Budget:
         *,
         memory: int = DEFAULT_MEMORY,
         jobs: int | None = None,
+        timeout: float | None = None,
     ) -> None:
         self.seconds = seconds
+        self.timeout = seconds if timeout is None else timeout
+        """The whole run's. Allowances go by this, since the `seconds` left depend on the clock."""
         self.jobs = jobs or os.cpu_count() or 1
         self.work = 0
         self.lane = 0  # 1 in the process that a long search forks
-        self.free_memory = memory
+        self.free_memory = int(memory * (1 - REGROWING_SHARE)) - min(PROCESS_BYTES, memory // 2)
         self.ran_out_of_memory = False
         self._started = time.monotonic()
         self._next_look = 0

@@ -208,7 +208,9 @@ class Stages:
     ) -> Selection:
         settings = self.task.settings
         seconds = time_share * self.seconds_left
-        budget = Budget(seconds, memory=settings.max_memory, jobs=settings.jobs)
+        budget = Budget(
+            seconds, memory=settings.max_memory, jobs=settings.jobs, timeout=settings.timeout
+        )
         known = list(dict.fromkeys(seeds))
         self.latest = select(self.task, examples, self.selector, budget, work, known)
         self.seconds_left -= budget.elapsed

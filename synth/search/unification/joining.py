@@ -129,7 +129,7 @@ class Search:
         listed = [term for term in lone if not pool.reads_row(term.source.program())]
         is_thin = lone and not self.problem.may_memorise
         wait = LISTING_WAIT if len(listed) > 1 else LONE_ROW_WAIT if is_thin else 0
-        return min(wait, self.problem.budget.seconds * SECOND * MOST_WAIT)
+        return min(wait, self.problem.budget.timeout * SECOND * MOST_WAIT)
 
     def _search_groups(self, work: float, passes: int) -> Iterator[None]:
         pool, noisy = self.pool, self.problem.noisy

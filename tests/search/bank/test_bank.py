@@ -138,13 +138,14 @@ def test_any_number_of_jobs_gives_the_same_bank(semantics_of):
 
 @pytest.mark.parametrize("backend", BACKENDS)
 def test_it_stops_at_the_memory_cap_and_gives_the_memory_back(semantics_of, backend):
-    budget = Budget(memory=1 << 20, jobs=1)
+    budget = Budget(memory=2 << 20, jobs=1)
+    free = budget.free_memory
     bank = grown(semantics_of(WORDS, 64), random_rows(), 100, backend, budget)
     assert budget.ran_out_of_memory
     assert 15 < bank.level("start") < 100
     assert not bank.step("start")
     del bank
-    assert budget.free_memory == 1 << 20
+    assert budget.free_memory == free < 2 << 20
 
 
 def test_the_clock_stops_it(semantics_of):

@@ -26,7 +26,7 @@ def tables(problem: Problem) -> Iterator[Program | None]:
     if len(problem.rows) < 2 or not all(isinstance(goal, str) for goal in problem.goal):
         return
     budget, held = problem.budget, []
-    started, scale = budget.work, min(1, budget.seconds * SECOND / WAITS_IN_TIMEOUT)
+    started, scale = budget.work, min(1, budget.timeout * SECOND / WAITS_IN_TIMEOUT)
     examples = Examples(problem.narrowed(spread(range(len(problem.rows)), MOST_ROWS)))
     finders = [word_lists, recodings, by_keywords]
     if may_compute(problem):
