@@ -90,12 +90,12 @@ def sygus_tasks(folder: Path) -> list[SygusTask]:
 
 
 def _table_tasks(folder: Path, protocol: Protocol | None) -> list[TableTask]:
-    index = _index_of(folder)
+    index = index_of(folder)
     tables = [table for table in read_tables(folder) if table.header[1:] and table.rows[1:]]
     return [_table_task(table, index.get(table.name, {}), protocol) for table in tables]
 
 
-def _index_of(folder: Path) -> dict[str, dict[str, str]]:
+def index_of(folder: Path) -> dict[str, dict[str, str]]:
     """An index.tsv may fix each `task`'s `examples` and `accuracy`."""
     if not (path := folder / "index.tsv").exists():
         return {}

@@ -3,6 +3,7 @@
 import csv
 
 import catalogue
+import cores
 import exports
 import files
 import numpy as np
@@ -33,7 +34,6 @@ def folder(tmp_path):
     return tmp_path / "animals"
 
 
-@pytest.mark.slow
 def test_the_suite_writes_tables_and_a_plot(folder, tmp_path):
     out = tmp_path / "results"
     arguments = [str(folder), "--quick", "--timeout", "30", "--no-peers", "--out", str(out)]
@@ -45,19 +45,16 @@ def test_the_suite_writes_tables_and_a_plot(folder, tmp_path):
     assert (out / "solved.png").read_bytes().startswith(b"\x89PNG")
 
 
-@pytest.mark.slow
 def test_the_tree_learns_a_threshold():
     task = catalogue.generated_task("rules", "frost_warning")
     assert table_solvers.attempt("tree", "rules", task, timeout=60).is_solved
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("family", catalogue.GENERATED)
 def test_generated_tasks_are_the_same_each_time(family):
     assert catalogue.generated(family, every=50) == catalogue.generated(family, every=50)
 
 
-@pytest.mark.slow
 def test_an_index_makes_a_task_a_log(folder):
     assert catalogue.in_folders([folder]) == {"animals/": [TableTask(LAST_WORDS, Protocol.TYPED)]}
     (folder / "index.tsv").write_text("task\texamples\taccuracy\nlast_word\t50\t0.9\n")
@@ -66,7 +63,6 @@ def test_an_index_makes_a_task_a_log(folder):
     }
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("examples", [None, 2])
 def test_memorising_solves_nothing(examples):
     def memorise(given):
@@ -75,7 +71,6 @@ def test_memorising_solves_nothing(examples):
     assert examples_to_solve(TableTask(LAST_WORDS, Protocol.TYPED, examples), memorise) is None
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("body", "verdict"), [("s", "wrong"), ('"?"', "outside grammar")])
 def test_a_false_sygus_answer_is_noticed(monkeypatch, body, verdict):
     answer = Run(0, f"(define-fun f ((s String)) String {body})", "", 0.1, 1.0, was_killed=False)
@@ -84,28 +79,30 @@ def test_a_false_sygus_answer_is_noticed(monkeypatch, body, verdict):
     assert sygus.attempt("synth", "strings", task, timeout=1).verdict == verdict
 
 
-@pytest.mark.slow
 def test_peak_memory_is_the_childs_own():
     ballast = b"x" * 200_000_000
     assert run_python("-c", "pass", limit=60).megabytes < 100 < len(ballast) / 1e6
     assert run_python("-c", "b'x' * 150_000_000", limit=60).megabytes > 150
 
 
-@pytest.mark.slow
+def test_a_program_that_depends_on_the_jobs_is_noticed(folder, monkeypatch):
+    assert cores.main([str(folder), "--least", "0"]) == 0
+    monkeypatch.setattr(cores, "timed", lambda _, jobs, __: (3.0, f"x + {jobs}"))
+    assert cores.main([str(folder)]) == 1
+
+
 def test_faults_are_named():
     assert run_python("-c", "import time; time.sleep(60)", limit=0.05).fault == "hang"
     assert run_python("-c", "1 / 0", limit=60).fault == "crash"
     assert run_python("-c", "raise SystemExit(1)", limit=60).fault is None
 
 
-@pytest.mark.slow
 def test_files_are_compared_with_the_truth(tmp_path):
     rows = list(scale.drawn(large.names, 5))
     path = write_texts(tmp_path / "t.xlsx", [("name", "short"), *files.typed(rows)])
     assert files.differing(path, rows) == 2
 
 
-@pytest.mark.slow
 def test_scale_counts_wrong_and_lost_rows(tmp_path):
     assert scale.apply(large.names, 50, tmp_path).wrong == 0
     first, *rows, _ = scale.drawn(large.names, 50)
@@ -113,7 +110,6 @@ def test_scale_counts_wrong_and_lost_rows(tmp_path):
     assert scale.wrong_rows(spoiled, large.names, 50) == 2
 
 
-@pytest.mark.slow
 def test_formulas_agree_and_a_disagreement_is_noticed(folder, tmp_path, monkeypatch, capsys):
     arguments = [str(folder), "--to=excel", "--to=duckdb", "--timeout=30", f"--models={tmp_path}/m"]
     assert takeaways.main(arguments) == 0
@@ -124,7 +120,6 @@ def test_formulas_agree_and_a_disagreement_is_noticed(folder, tmp_path, monkeypa
     assert "rows differ" in capsys.readouterr().out
 
 
-@pytest.mark.slow
 def test_exports_agree_and_a_disagreement_is_noticed(folder, monkeypatch, capsys):
     arguments = [str(folder), "--jobs", "1", "--timeout", "30"]
     assert exports.main(arguments) == 0
@@ -135,7 +130,6 @@ def test_exports_agree_and_a_disagreement_is_noticed(folder, monkeypatch, capsys
     assert "| all | 1 | 1 | 5 | 4 | 0 | 0 | 1 |" in capsys.readouterr().out
 
 
-@pytest.mark.slow
 def test_the_tuner_reports_each_part_and_counts_uses(folder, capsys):
     tune_text.main([str(folder), "--jobs", "1", "--timeout", "30", "--weights"])
     report = capsys.readouterr().out
@@ -144,7 +138,6 @@ def test_the_tuner_reports_each_part_and_counts_uses(folder, capsys):
     assert "| column | 1 |" in report
 
 
-@pytest.mark.slow
 def test_the_ranking_tuner_raises_the_weight_that_tells_right_from_wrong(tmp_path):
     present = np.array([feature.bits for feature in tune_ranking.FEATURES])
     only_the_wrong_fails = np.zeros((2, len(present)))
