@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from typing import Any, Generic, NamedTuple, TypeVar
+from decimal import Decimal
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from synth.language.grammar import NEVER, Choice
 from synth.language.program import Node
@@ -11,6 +12,10 @@ from synth.operators.semantics import Semantics
 
 S = TypeVar("S")
 NODE_WORK = 8
+LITERAL_TYPES = {str: (Type.TEXT,), int: (Type.INT, Type.NUMBER), Decimal: (Type.NUMBER,)}
+
+Sketch: TypeAlias = tuple[Any, ...]
+"""The usual kind: an operator's name, then its arguments: sketches, columns and literals."""
 
 
 class Written(NamedTuple):
@@ -73,3 +78,30 @@ class SketchWriter(ABC, Generic[S]):
                     parts = list(map(self.write, choice.slots, arguments))
                     if (bits := choice.bits + sum([part.bits for part in parts])) < NEVER:
                         yield Written(bits, choice(*[part.node for part in parts]))
+
+
+class Writer(SketchWriter[Any]):
+    def leaf(self, sketch: Any) -> Leaf | None:
+        if isinstance(sketch, tuple):
+            return None if sketch[0] else Leaf(sketch[1], True, (sketch[2], Type.ANY))
+        value = int(sketch) if isinstance(sketch, Decimal) and sketch == int(sketch) else sketch
+        return Leaf(value, False, LITERAL_TYPES[type(value)])
+
+    def calls(self, sketch: Sketch) -> list[tuple[str, Sequence[Any]]]:
+        return [(sketch[0], sketch[1:])]
+
+
+def column(name: str, kind: Type = Type.TEXT) -> Sketch:
+    return "", name, kind
+
+
+def listed(items: Sequence[Any]) -> Sketch:
+    """A list of texts, or a table of pairs whose values may be lists."""
+    sketch: Sketch = ()
+    for item in reversed(items):
+        if isinstance(item, tuple):
+            entry = item[0], listed(item[1]) if isinstance(item[1], tuple) else item[1]
+            sketch = ("table_entry", *entry, sketch) if sketch else ("last_entry", *entry)
+        else:
+            sketch = ("prepend", item, sketch) if sketch else ("singleton", item)
+    return sketch

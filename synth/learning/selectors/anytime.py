@@ -29,6 +29,7 @@ from synth.search.problem import Problem, is_few_typed_texts
 # How long to look on for a better program, after finding one that…
 AFTER_A_FIT = 0.15 * SECOND  # fits every row
 AFTER_A_PLAIN_TEXT = 0.07 * SECOND  # fits a few typed texts, and has no branch
+ENOUGH_TYPED, ENOUGH_BLANK = 3, 8  # rows: half as long, if these say little against the program
 AFTER_A_LISTING = 1.0 * SECOND  # fits, but is no shorter than the labels themselves
 AFTER_A_COINCIDENCE = 3.0 * SECOND  # fits, by a test that ignores a visible marker
 AFTER_A_NEAR_FIT = 0.4 * SECOND  # explains most of a noisy sample
@@ -188,7 +189,9 @@ class AnytimeSelector:
             is_listing = label_costs.is_listing(self.labels, bits)
             patience = AFTER_A_LISTING if is_listing or self._shows_no_rule(best) else AFTER_A_FIT
             if patience == AFTER_A_FIT and self._is_plain_text(best.hypothesis):
-                patience = AFTER_A_PLAIN_TEXT
+                is_tried = rows >= ENOUGH_TYPED and len(self.task.unlabelled) >= ENOUGH_BLANK
+                is_borne_out = is_tried and fit.penalty < RIVAL_BITS
+                patience = AFTER_A_PLAIN_TEXT / (2 if is_borne_out else 1)
             if self.ranking.coincidences(best.hypothesis):
                 patience = AFTER_A_COINCIDENCE
         elif self.selector is Selector.AUTO:

@@ -43,8 +43,12 @@ def _circuits_share(problem: Problem) -> float:
     return 10 * (problem.is_novel and problem.type is Type.BOOL and bool(has_connectives))
 
 
+def _may_shrink(problem: Problem) -> bool:
+    return problem.is_custom or not problem.noisy
+
+
 STRATEGIES: tuple[Strategy, ...] = (
     Strategy(f"{__name__}.joining:branch", _share, starts_late=is_few_typed_texts),
     Strategy(f"{__name__}.circuits:circuits", _circuits_share),
-    Strategy(f"{__name__}.shrinking:shrink_best", lambda p: p.is_custom or not p.noisy, share=0.1),
+    Strategy(f"{__name__}.shrinking:shrink_best", _may_shrink, 0.1, is_few_typed_texts),
 )

@@ -14,11 +14,14 @@ from decimal import Decimal
 from itertools import combinations, permutations, product
 from typing import Any, NamedTuple
 
-from synth.search.strategies.dates_and_numbers.date_sources import Readings
-from synth.search.strategies.dates_and_numbers.examples import Examples
+from synth.search.strategies.dates_and_numbers.examples import (
+    Evaluated,
+    Examples,
+    Readings,
+    columns_of,
+)
 from synth.search.strategies.dates_and_numbers.fitted_constants import weights
 from synth.search.strategies.dates_and_numbers.shown_numbers import ShownNumbers
-from synth.search.strategies.dates_and_numbers.sketches import Evaluated, columns_of
 
 MOST_OPERANDS = 10
 MOST_TERMS = 6000  # of one size

@@ -7,9 +7,8 @@ from itertools import chain
 
 from synth.operators.dates.calculating import UNIT_SECONDS, read_step
 from synth.operators.dates.moment import MONTHS, WEEKDAYS, Moment
-from synth.search.strategies.dates_and_numbers.date_sources import may_hold_date
-from synth.search.strategies.dates_and_numbers.examples import Examples
-from synth.search.strategies.dates_and_numbers.sketches import Change, Evaluated
+from synth.search.strategies.dates_and_numbers.date_sources import USUAL_READINGS, may_hold_date
+from synth.search.strategies.dates_and_numbers.examples import Change, Evaluated, Examples
 
 # Of steps that fit equally, the one that people use most comes first.
 CLOCK_STEPS = (
@@ -77,14 +76,10 @@ class Changes:
         """Those that the outputs show, and that move the moment on some example; with results."""
         for change, unit in moves:
             first = self.examples.changed(self._first, change)
-            if first and self._shown[0].shows(first.values[0].at, unit):
-                term = self.examples.changed(self.source, change)
-                if (
-                    term
-                    and term.values != self.source.values
-                    and self._are_shown(term.values, unit)
-                ):
-                    yield change, unit, term
+            is_shown = first and self._shown[0].shows(first.values[0].at, unit)
+            term = self.examples.changed(self.source, change) if is_shown else None
+            if term and term.values != self.source.values and self._are_shown(term.values, unit):
+                yield change, unit, term
 
     def _are_shown(self, moments: Sequence[Moment], unit: str) -> bool:
         return all(shown.shows(m.at, unit) for shown, m in zip(self._shown, moments, strict=True))
@@ -126,9 +121,7 @@ class Changes:
     def _exact_shifts(self) -> Iterator[tuple[int, str]]:
         """The distance to whatever date or time the first output can be read as."""
         output = Evaluated((), (self.examples.outputs[0].text,))
-        for reading in (("parse_date", "M/D/Y"), ("parse_date", "D/M/Y"), ("parse_time",)):
-            if not (read := self.examples.then(output, *reading)):
-                continue
+        for read in self.examples.each(output, USUAL_READINGS):
             start, end = self.source.values[0], read.values[0]
             if "T" in end.known and self._has_clock:
                 minutes = 60 * (end.at.hour - start.at.hour) + end.at.minute - start.at.minute

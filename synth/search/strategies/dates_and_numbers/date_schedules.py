@@ -8,9 +8,13 @@ from itertools import product
 from synth.operators.dates.calculating import add_time
 from synth.operators.dates.moment import MONTHS, WEEKDAYS, WHOLE_DATE
 from synth.search.strategies.dates_and_numbers import keyed_constants
-from synth.search.strategies.dates_and_numbers.date_sources import Readings
-from synth.search.strategies.dates_and_numbers.examples import Examples
-from synth.search.strategies.dates_and_numbers.sketches import Change, Evaluated, columns_of
+from synth.search.strategies.dates_and_numbers.examples import (
+    Change,
+    Evaluated,
+    Examples,
+    Readings,
+    columns_of,
+)
 
 MOST_AMOUNTS = 6
 WORKDAY_COUNTS = (*range(1, 11), 14, 15, 20, 21, 25, 30, 45, 60)
@@ -123,8 +127,8 @@ def to_fixed_dates(
         first, last = (max(near), min(far)) if sign > 0 else (max(far), min(near))
         days = [first + timedelta(n + (sign < 0)) for n in range((last - first).days)]
         for day in dict.fromkeys([*filter(_bounds_a_month, days), *days[:1], *days[-1:]]):
-            fixed = examples.constant(("fixed_date", day.year, day.month, day.day))
-            start, end = (source, fixed)[::sign]
+            fixed = "fixed_date", day.year, day.month, day.day
+            start, end = (source, Evaluated(fixed, examples.values(fixed)))[::sign]
             yield from filter(None, [examples.then(start, "time_between", end, unit)])
 
 

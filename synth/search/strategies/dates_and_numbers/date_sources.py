@@ -4,10 +4,15 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise, permutations
 
-from synth.search.strategies.dates_and_numbers.examples import Examples
-from synth.search.strategies.dates_and_numbers.sketches import Evaluated
+from synth.search.strategies.dates_and_numbers.examples import (
+    Evaluated,
+    Examples,
+    Readings,
+    grouped,
+)
 
 USUAL_ORDERS = ("M/D/Y", "D/M/Y", "Y/M/D")
+USUAL_READINGS = (("parse_date", "M/D/Y"), ("parse_date", "D/M/Y"), ("parse_time",))
 DOTS, DASHES, SLASHES = (rf"(?<!\d)\d\d?{mark}\d\d?{mark}\d" for mark in (r"\.", "-", "/"))
 OTHER_ORDERS = {  # each is tried on a column that has its sign
     "M/D/Y or D.M.Y": DOTS,
@@ -35,9 +40,6 @@ _HAS_DATE = re.compile(
 )
 _HAS_CLOCK = re.compile(r"(?i)\d(:\d|h| ?[ap]\.?m)|^\d{3,4}\D+\d{3,4}$")
 
-Readings = list[Evaluated]
-"""Ways to read the same moments from the examples, which differ on other rows; likeliest first."""
-
 
 def may_hold_date(text: str) -> bool:
     return bool(_HAS_DATE.search(text))
@@ -45,16 +47,10 @@ def may_hold_date(text: str) -> bool:
 
 def date_sources(examples: Examples) -> list[Readings]:
     columns = [cells for cells in examples.columns if all(map(may_hold_date, cells.values))]
-    by_values: dict[object, Readings] = {}
-    for term in _with_times(examples, columns):
-        by_values.setdefault(term.values, []).append(term)
-    for cells in columns:
-        for term in _readings(examples, cells):
-            by_values.setdefault(term.values, []).append(term)
-        for term in _second_dates(examples, cells):
-            by_values.setdefault(term.values, [term])
-    for term in _from_parts(examples, columns):
-        by_values.setdefault(term.values, []).append(term)
+    terms = [*_with_times(examples, columns), *(t for c in columns for t in _readings(examples, c))]
+    by_values = grouped([*terms, *_from_parts(examples, columns)])
+    for term in (term for cells in columns for term in _second_dates(examples, cells)):
+        by_values.setdefault(term.values, [term])
     return list(by_values.values())[:MOST_SOURCES]
 
 
@@ -83,7 +79,7 @@ def _readings(examples: Examples, cells: Evaluated) -> Iterator[Evaluated]:
     likeliest = _likeliest_order(everywhere)
     orders = sorted(USUAL_ORDERS, key=lambda order: order != likeliest)
     orders += [order for order, sign in OTHER_ORDERS.items() if re.search(sign, everywhere, re.M)]
-    yield from filter(None, (examples.then(cells, "parse_date", order) for order in orders))
+    yield from examples.each(cells, [("parse_date", order) for order in orders])
     if not all(map(str.isdigit, cells.values)) or _HAS_CLOCK.search(examples.outputs[0].text):
         yield from filter(None, [examples.then(cells, "parse_time")])
 
@@ -102,29 +98,14 @@ def _second_dates(examples: Examples, cells: Evaluated) -> Iterator[Evaluated]:
     """A date or time after the first, as in `1 May 2020 to 3 June 2020`."""
     if len(re.findall(r"\d+", cells.values[0])) < 4:
         return
-    orders = [("parse_date", "M/D/Y"), ("parse_date", "D/M/Y"), ("parse_time",)]
-    firsts = [examples.then(cells, *order) for order in orders]
-    for rest in examples.parts_of(cells, DIVIDERS, "after"):
-        for order, first in zip(orders, firsts, strict=True):
-            second = first and examples.then(rest, *order)
-            if first and second and _is_another(examples, cells, rest, first, second, order):
-                yield second
-
-
-def _is_another(
-    examples: Examples,
-    cells: Evaluated,
-    rest: Evaluated,
-    first: Evaluated,
-    second: Evaluated,
-    order: tuple[str, ...],
-) -> bool:
-    """Whether the first date lies wholly before the divider, and the second is as full."""
-    pairs = zip(cells.values, rest.values, strict=True)
-    heads = Evaluated((), tuple(cell.removesuffix(tail) for cell, tail in pairs))
-    head = examples.then(heads, *order)
-    is_as_full = second.values[0].known == first.values[0].known
-    return is_as_full and head is not None and head.values == first.values
+    firsts = {call: first for call in USUAL_READINGS if (first := examples.then(cells, *call))}
+    for rest in examples.after_each(cells, DIVIDERS):
+        heads = Evaluated((), tuple(map(str.removesuffix, cells.values, rest.values)))
+        for call, first in firsts.items():
+            second = examples.then(rest, *call)
+            if second and second.values[0].known == first.values[0].known:
+                head = examples.then(heads, *call)  # the first must lie wholly before the divider
+                yield from [second] if head and head.values == first.values else ()
 
 
 def _with_times(examples: Examples, columns: list[Evaluated]) -> Iterator[Evaluated]:

@@ -13,10 +13,16 @@ from synth.search.strategies.dates_and_numbers.date_customs import (
     chain_bits,
     likeliest,
 )
-from synth.search.strategies.dates_and_numbers.date_sources import Readings, settled
-from synth.search.strategies.dates_and_numbers.examples import Examples, Output, Texts
+from synth.search.strategies.dates_and_numbers.date_sources import settled
+from synth.search.strategies.dates_and_numbers.examples import (
+    Change,
+    Examples,
+    Output,
+    Readings,
+    Texts,
+    applied,
+)
 from synth.search.strategies.dates_and_numbers.proposals import Proposals
-from synth.search.strategies.dates_and_numbers.sketches import Change, applied
 
 FIELDS_WORK = 40  # of writing every field of one moment
 CHAIN_WORK = 15  # of judging one chain

@@ -1,24 +1,19 @@
 """The examples as the search for dates and numbers sees them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
+from itertools import repeat
+from typing import Any, NamedTuple
 
 from synth.language.types import Type, Value
+from synth.operators.columnwise import over_columns
 from synth.operators.declaration import DECLARED, Operator
 from synth.operators.roles import Role
 from synth.operators.semantics import attempt
 from synth.search.problem import Problem
-from synth.search.strategies.dates_and_numbers.sketches import (
-    Change,
-    Evaluated,
-    Sketch,
-    Writer,
-    column,
-    columns_of,
-    evaluate,
-)
+from synth.search.sketches import Sketch, Writer, column
 
 LONGEST_CELL = 1000
 LONGEST_PIECE = 64
@@ -30,8 +25,20 @@ CUE_WORK = 0.02  # for each character
 MOST_CUED = 4000  # characters of a column
 
 Texts = tuple[str, ...]  # one for each example
+Change = tuple[tuple[Any, ...], ...]  # operators to apply in turn, each with its other arguments
 
 _RUNS = re.compile(r"[0-9]+|[A-Z]?[a-z]+|[A-Z]+|.", re.DOTALL)
+
+
+class Evaluated(NamedTuple):
+    """A sketch with its values on the examples."""
+
+    sketch: Any  # or a literal
+    values: tuple[Value, ...]
+
+
+Readings = list[Evaluated]
+"""Ways to read the same values from the examples, which differ on other rows; likeliest first."""
 
 
 class Output:
@@ -63,7 +70,7 @@ class Examples:
         self.problem, self.spend = problem, problem.budget.spend
         self.outputs = [Output(goal) for goal in problem.goal]
         self.writer = Writer(problem.semantics)
-        self._elsewhere = cache(self._on_other_rows)
+        self._values = cache(self._evaluate)
         names = problem.grammar.columns.names
         columns = zip(names, zip(*problem.rows, strict=True), strict=False)
         self.all_columns = [
@@ -93,8 +100,8 @@ class Examples:
         """The cells, by each reader of these kinds of value that the column suggests."""
         texts = "\n".join([*cells.values, *filter(None, self.elsewhere(cells))])[:MOST_CUED]
         for reader in self.playing(Role.READER):
-            for call in self.calls(reader, texts) if reader.returns in kinds else ():
-                yield from filter(None, [self.changed(cells, (call,))])
+            if reader.returns in kinds:
+                yield from self.each(cells, self.calls(reader, texts))
 
     def fullest(self, readings: Sequence[Evaluated]) -> Evaluated:
         """Of readings that agree on the examples, one that reads the most of the other rows."""
@@ -102,9 +109,6 @@ class Examples:
 
     def _unread(self, term: Evaluated) -> tuple[int, bool]:
         return self.failures(term), Role.QUANTITY not in DECLARED[term.sketch[0]].roles
-
-    def constant(self, sketch: Sketch) -> Evaluated:
-        return Evaluated(sketch, (evaluate(sketch, (), ()),) * len(self.outputs))
 
     def joined(self, left: Evaluated, right: Evaluated) -> Evaluated | None:
         """Two texts, with a space between."""
@@ -114,7 +118,15 @@ class Examples:
     def then(self, term: Evaluated, operator: str, *arguments: object) -> Evaluated | None:
         work = PARSE_WORK if isinstance(term.values[0], str) else CALL_WORK
         self.spend(4 + work * len(term.values))
-        return term.then(operator, *arguments)
+        others = [a.values if isinstance(a, Evaluated) else repeat(_fixed(a)) for a in arguments]
+        values = attempt(tuple, map(DECLARED[operator].meaning, term.values, *others))
+        if values is None or None in values:
+            return None
+        return Evaluated(applied(term.sketch, ((operator, *arguments),)), values)
+
+    def each(self, term: Evaluated, calls: Iterable[tuple[Any, ...]]) -> Iterator[Evaluated]:
+        """The results of those calls that fail on no example."""
+        return filter(None, (self.then(term, *call) for call in calls))
 
     def changed(self, term: Evaluated, change: Change) -> Evaluated | None:
         result: Evaluated | None = term
@@ -124,21 +136,19 @@ class Examples:
 
     def elsewhere(self, term: Evaluated) -> tuple[Value, ...]:
         """The term's values on the unlabelled rows."""
-        return self._elsewhere(term.sketch)
+        return self._values(term.sketch, False)
 
-    def _on_other_rows(self, sketch: Sketch) -> tuple[Value, ...]:
-        rows, (name, *arguments) = self.problem.unlabelled, sketch
-        if not (name and rows and columns_of(sketch)):
-            return tuple(evaluate(sketch, self.problem.grammar.columns.names, row) for row in rows)
-        operator = DECLARED[name]
-        columns = [
-            self._elsewhere(a) if isinstance(a, tuple) else [a] * len(rows) for a in arguments
-        ]
+    def _evaluate(self, sketch: Sketch, labelled: bool) -> tuple[Value, ...]:
+        rows = self.problem.rows if labelled else self.problem.unlabelled
+        if not (rows and columns_of(sketch)):
+            return (_fixed(sketch),) * len(rows) if rows else ()
+        if not sketch[0]:
+            position = self.problem.grammar.columns.names.index(sketch[1])
+            return tuple([row[position] for row in rows])
+        operator, rest = DECLARED[sketch[0]], sketch[1:]
+        columns = [self._values(a, labelled) if type(a) is tuple else [a] * len(rows) for a in rest]
         self.spend(len(rows) * (PARSE_WORK if operator.takes[0] is Type.TEXT else CALL_WORK / 2))
-        return tuple(
-            None if operator.strict and None in values else attempt(operator.meaning, *values)
-            for values in zip(*columns, strict=True)
-        )
+        return over_columns(operator.meaning, operator.strict)(columns)
 
     def distinct(self, readings: Sequence[Evaluated]) -> list[Evaluated]:
         """One reading for each behaviour on the unlabelled rows."""
@@ -148,8 +158,7 @@ class Examples:
         return list(kept.values())
 
     def values(self, sketch: Sketch) -> tuple[Value, ...]:
-        names = self.problem.grammar.columns.names
-        return tuple(evaluate(sketch, names, row) for row in self.problem.rows)
+        return self._values(sketch, True)
 
     def failures(self, term: Evaluated) -> int:
         return self.elsewhere(term).count(None)
@@ -178,11 +187,33 @@ class Examples:
                     return separator
         return None
 
-    def parts_of(
-        self, cells: Evaluated, markers: Sequence[str], *operators: str
-    ) -> Iterator[Evaluated]:
-        """What each of the text operators cuts out at the first of each marker in the cells."""
+    def after_each(self, cells: Evaluated, markers: Sequence[str]) -> Iterator[Evaluated]:
         for marker in markers:
             if all(marker in cell for cell in cells.values):
-                pattern = "literal_pattern", marker
-                yield from filter(None, (self.then(cells, name, pattern, 0) for name in operators))
+                yield from filter(None, [self.then(cells, "after", ("literal_pattern", marker), 0)])
+
+
+def grouped(terms: Iterable[Evaluated]) -> dict[object, Readings]:
+    by_values: dict[object, Readings] = {}
+    for term in terms:
+        by_values.setdefault(term.values, []).append(term)
+    return by_values
+
+
+def applied(sketch: Sketch, change: Change) -> Sketch:
+    for operator, *arguments in change:
+        sketch = (operator, sketch, *[a.sketch if type(a) is Evaluated else a for a in arguments])
+    return sketch
+
+
+def columns_of(sketch: Any) -> frozenset[str]:
+    if not isinstance(sketch, tuple):
+        return frozenset()
+    return frozenset().union(*map(columns_of, sketch[1:])) if sketch[0] else frozenset(sketch[1:2])
+
+
+def _fixed(sketch: Any) -> Value:
+    """The value of a literal, or of a sketch that reads no column."""
+    if not isinstance(sketch, tuple):
+        return sketch
+    return attempt(DECLARED[sketch[0]].meaning, *map(_fixed, sketch[1:]))

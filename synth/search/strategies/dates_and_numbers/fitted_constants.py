@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from synth.language.codes import decimal_from, decimal_parts
 from synth.operators.arithmetic import remainder
+from synth.search.strategies.dates_and_numbers.examples import Change
 from synth.search.strategies.dates_and_numbers.shown_numbers import (
     FEWEST_FOR_EVEN_STEPS,
     FITTING_BITS,
@@ -15,7 +16,6 @@ from synth.search.strategies.dates_and_numbers.shown_numbers import (
     digit_count,
     dividing_steps,
 )
-from synth.search.strategies.dates_and_numbers.sketches import Change
 
 MODES = ("round_multiple", "floor_multiple", "ceil_multiple", "truncate_multiple", "away_multiple")
 PRICE_STEPS = tuple(map(Decimal, ("0.05", "0.1", "0.25", "0.5", "1", "5", "10", "50", "100")))

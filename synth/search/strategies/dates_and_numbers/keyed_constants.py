@@ -5,11 +5,11 @@ from decimal import Decimal
 from itertools import product
 
 from synth.language.types import Type
+from synth.search.sketches import listed
 from synth.search.strategies.dates_and_numbers import fitted_constants
 from synth.search.strategies.dates_and_numbers.calculations import Calculations
-from synth.search.strategies.dates_and_numbers.examples import Examples
+from synth.search.strategies.dates_and_numbers.examples import Change, Evaluated, Examples
 from synth.search.strategies.dates_and_numbers.shown_numbers import ShownNumbers, digit_count
-from synth.search.strategies.dates_and_numbers.sketches import Change, Evaluated, Sketch
 
 MOST_KEYS = 16
 LONGEST_KEY = 40
@@ -37,8 +37,8 @@ def calculations(
             best = {own: constants[0] for own, constants in options.items()}
             if sum(digit_count(c) + 1 for c in best.values()) <= goal.digits:
                 tables = [best, *(best | {k: c} for k in options for c in options[k][1:])]
-                listed = (_listed(examples, key, [t[own] for own in key.values]) for t in tables)
-                pairs = product(found.readings(term), filter(None, listed))
+                lookups = (_listed(examples, key, [t[own] for own in key.values]) for t in tables)
+                pairs = product(found.readings(term), filter(None, lookups))
                 yield [t for exact, table in pairs if (t := examples.then(exact, name, table))]
         yield []
 
@@ -50,8 +50,8 @@ def terms(examples: Examples, source: Evaluated) -> Iterator[Change]:
         due = examples.then(outputs, "parse_date", order)
         for (counter, option), (name, *unit) in SPANS if due else ():
             counts = examples.then(source, counter, due, option)
-            if counts and (listed := _listed(examples, key, counts.values)):
-                yield ((name, listed, *unit),)
+            if counts and (lookup := _listed(examples, key, counts.values)):
+                yield ((name, lookup, *unit),)
 
 
 def _keys(examples: Examples) -> list[Evaluated]:
@@ -73,8 +73,4 @@ def _listed(
     entries = dict.fromkeys(zip(key.values, (f"{Decimal(c):f}" for c in constants), strict=True))
     if len(entries) > len(set(key.values)) or len(set(constants)) == 1:
         return None
-    last, *others = reversed(entries)
-    table: Sketch = ("last_entry", *last)
-    for entry in others:
-        table = ("table_entry", *entry, table)
-    return examples.changed(key, (("lookup", table), ("parse_number",)))
+    return examples.changed(key, (("lookup", listed(list(entries))), ("parse_number",)))

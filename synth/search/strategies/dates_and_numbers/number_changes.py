@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from synth.operators.arithmetic import remainder
 from synth.operators.numerals.units import Unit
+from synth.search.strategies.dates_and_numbers.examples import Change
 from synth.search.strategies.dates_and_numbers.fitted_constants import (
     MODES,
     MOST_STEPS,
@@ -20,7 +21,6 @@ from synth.search.strategies.dates_and_numbers.shown_numbers import (
     ShownNumbers,
     dividing_steps,
 )
-from synth.search.strategies.dates_and_numbers.sketches import Change
 
 FINEST_DIRECTED = Decimal("0.0001")  # a finer step is only rounded to the nearest, or cut off
 MOST_DIRECTED = 4  # significant digits; more are only rounded to the nearest

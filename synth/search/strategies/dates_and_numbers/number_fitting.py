@@ -8,12 +8,10 @@ from itertools import chain
 
 from synth.operators.numerals.measures import units_named
 from synth.operators.numerals.units import EVERYDAY_UNITS, Unit, units
-from synth.search.strategies.dates_and_numbers.date_sources import Readings
-from synth.search.strategies.dates_and_numbers.examples import Examples
+from synth.search.strategies.dates_and_numbers.examples import Change, Evaluated, Examples, Readings
 from synth.search.strategies.dates_and_numbers.fitted_constants import fitted_digits
 from synth.search.strategies.dates_and_numbers.number_goals import Goal
 from synth.search.strategies.dates_and_numbers.proposals import Proposals
-from synth.search.strategies.dates_and_numbers.sketches import Change, Evaluated
 
 CHANGES_WORK = 40  # of suggesting changes, for each example
 # The bits that a goal must hold, so that chance does not account for…
@@ -82,8 +80,7 @@ class Fitter:
             cells = Evaluated(text, self.examples.values(text))
             for ((_, start, unit),) in changes.conversions(numbers, units().values(), source):
                 calls = ("parse_measure", unit), ("parse_measure_from", unit, start)
-                terms = (self.examples.then(cells, *call) for call in calls)
-                yield from (([term], ()) for term in terms if term)
+                yield from (([term], ()) for term in self.examples.each(cells, calls))
 
     @cached_property
     def _units(self) -> list[Unit]:

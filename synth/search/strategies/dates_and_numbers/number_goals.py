@@ -15,12 +15,13 @@ from synth.search.strategies.dates_and_numbers import number_formats
 from synth.search.strategies.dates_and_numbers.examples import (
     LONGEST_CELL,
     LONGEST_SEPARATOR,
+    Change,
+    Evaluated,
     Examples,
     Texts,
 )
 from synth.search.strategies.dates_and_numbers.number_changes import NumberChanges
 from synth.search.strategies.dates_and_numbers.number_formats import Target
-from synth.search.strategies.dates_and_numbers.sketches import Change, Evaluated
 
 LARGEST = 10**18
 SPELLINGS: tuple[Change, ...] = tuple(

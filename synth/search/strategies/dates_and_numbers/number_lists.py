@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 
 from synth.search.problem import Problem
+from synth.search.sketches import Sketch
 from synth.search.strategies.dates_and_numbers.examples import Examples
-from synth.search.strategies.dates_and_numbers.sketches import Sketch
 
 MOST_ITEMS = 8  # given to the search for the change
 ITEM = ("item",)

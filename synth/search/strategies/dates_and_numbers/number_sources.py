@@ -8,9 +8,13 @@ from synth.language.types import Type
 from synth.operators.numerals.reading import numeral_pattern, parse_number
 from synth.search.shapes import row_shape
 from synth.search.strategies.dates_and_numbers.date_schedules import MONTH_END
-from synth.search.strategies.dates_and_numbers.date_sources import Readings, settled
-from synth.search.strategies.dates_and_numbers.examples import Examples
-from synth.search.strategies.dates_and_numbers.sketches import Evaluated
+from synth.search.strategies.dates_and_numbers.date_sources import settled
+from synth.search.strategies.dates_and_numbers.examples import (
+    Evaluated,
+    Examples,
+    Readings,
+    grouped,
+)
 
 MOST_IN_A_CELL = 8
 MOST_SOURCES = 40
@@ -30,10 +34,7 @@ def number_sources(examples: Examples) -> list[Readings]:
         sparse = (c for c in examples.all_columns if _is_sparse(c.values + examples.elsewhere(c)))
         zeroed = filter(None, (examples.then(cells, "zero_if_blank") for cells in sparse))
         terms = chain(terms, *(_readings(examples, cells) for cells in zeroed))
-    by_values: dict[object, Readings] = {}
-    for term in terms:
-        by_values.setdefault(term.values, []).append(term)
-    return list(by_values.values())[:MOST_SOURCES]
+    return list(grouped(terms).values())[:MOST_SOURCES]
 
 
 def elapsed(examples: Examples, dates: Sequence[Readings]) -> Iterator[Evaluated]:
@@ -48,7 +49,7 @@ def elapsed(examples: Examples, dates: Sequence[Readings]) -> Iterator[Evaluated
         units = CLOCK_UNITS * ("T" in known) + CALENDAR_UNITS * ("D" in known)
         calls = [("time_between", end, unit) for unit in units]
         calls += [("workdays_between", end, counted) for counted in ("both", "last", "first")]
-        yield from filter(None, (examples.then(start, *call) for call in calls))
+        yield from examples.each(start, calls)
         if "D" in known:  # the changes of month or of day that lie between
             for unit in ("month", *["day"] * ("T" in known)):
                 low, high = (
@@ -63,9 +64,13 @@ def date_parts(examples: Examples, dates: Sequence[Readings]) -> Iterator[Readin
     rows = [*examples.problem.rows, *examples.problem.unlabelled]
     for readings in dates[:MOST_DATES] if len(set(map(row_shape, rows))) > 1 else ():
         moment = settled(examples, readings)[0]
-        for field in ("YYYY", "M", "D", *(("H", "m") if "T" in moment.values[0].known else ())):
-            if part := examples.changed(moment, (("format_date", field), ("parse_number",))):
-                yield [part]
+        fields = ("YYYY", "M", "D") + ("H", "m") * ("T" in moment.values[0].known)
+        yield from ([part] for part in as_numbers(examples, moment, *fields))
+
+
+def as_numbers(examples: Examples, moment: Evaluated, *fields: str) -> Iterator[Evaluated]:
+    changes = ((("format_date", field), ("parse_number",)) for field in fields)
+    return filter(None, (examples.changed(moment, change) for change in changes))
 
 
 def days_of_month(examples: Examples, moment: Evaluated) -> Iterator[Evaluated]:
@@ -74,17 +79,14 @@ def days_of_month(examples: Examples, moment: Evaluated) -> Iterator[Evaluated]:
     following = month and examples.then(month, "period_end")
     last = examples.changed(moment, MONTH_END)
     if last and following:
-        as_day = ("format_date", "D"), ("parse_number",)
-        yield from filter(None, (examples.changed(day, as_day) for day in (last, moment)))
-        ends = (examples.then(moment, "time_between", end, "days") for end in (following, last))
-        yield from filter(None, ends)
+        yield from chain(as_numbers(examples, last, "D"), as_numbers(examples, moment, "D"))
+        yield from examples.each(moment, [("time_between", e, "days") for e in (following, last)])
 
 
 def summaries(examples: Examples) -> Iterator[Evaluated]:
     """Of the numbers listed in one cell, and of those in each run of neighbouring columns."""
-    lists = chain(_listed_in_cells(examples), _listed_in_columns(examples))
-    for numbers in lists:
-        yield from filter(None, (examples.then(numbers, name) for name in SUMMARIES))
+    for numbers in chain(_listed_in_cells(examples), _listed_in_columns(examples)):
+        yield from examples.each(numbers, zip(SUMMARIES))
 
 
 def _listed_in_cells(examples: Examples) -> Iterator[Evaluated]:
@@ -154,13 +156,13 @@ def _readings(examples: Examples, cells: Evaluated) -> Iterator[Evaluated]:
         calls += [("numeral_at", -index) for index in range(1, len(numerals) + 1)]
     if len(numerals) > 1:
         calls.append(("numeral_at", 0))
-    yield from filter(None, (examples.then(cells, str(name), *rest) for name, *rest in calls))
+    yield from examples.each(cells, calls)
     yield from examples.read(cells, Type.INT, Type.NUMBER)
     yield from _fields(examples, cells)
     labels = (
         re.search(r"([^\W\d]+\W{0,3}|[^\w\s.,])$", first[: n.start("whole")]) for n in numerals[1:]
     )
-    for rest in examples.parts_of(cells, [label[0] for label in labels if label], "after"):
+    for rest in examples.after_each(cells, [label[0] for label in labels if label]):
         yield from filter(None, [examples.then(rest, "parse_number")])
         if re.search(r"\d ?[^\d\s.,]", rest.values[0]) and len(numerals) <= MOST_IN_A_CELL // 2:
             yield from examples.read(rest, Type.NUMBER)

@@ -8,13 +8,17 @@ from itertools import product
 from synth.operators.arithmetic import add, remainder, subtract
 from synth.search.strategies.dates_and_numbers import date_formats
 from synth.search.strategies.dates_and_numbers.date_customs import likeliest
-from synth.search.strategies.dates_and_numbers.date_sources import Readings
-from synth.search.strategies.dates_and_numbers.examples import LONGEST_SEPARATOR, Examples
+from synth.search.strategies.dates_and_numbers.examples import (
+    LONGEST_SEPARATOR,
+    Change,
+    Evaluated,
+    Examples,
+    Readings,
+)
 from synth.search.strategies.dates_and_numbers.number_formats import Target
 from synth.search.strategies.dates_and_numbers.number_goals import NumeralGoal
 from synth.search.strategies.dates_and_numbers.number_sources import CLOCK_UNITS
 from synth.search.strategies.dates_and_numbers.proposals import Proposals
-from synth.search.strategies.dates_and_numbers.sketches import Change, Evaluated
 
 RANGE_FORMATS = 3
 DURATION_FIELDS = ("Hm", "Hms", "ms", "DH", "DHm", "DHms")

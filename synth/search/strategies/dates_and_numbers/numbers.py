@@ -16,12 +16,16 @@ from synth.search.strategies.dates_and_numbers import (
     number_spans,
 )
 from synth.search.strategies.dates_and_numbers.calculations import Calculations, Term
-from synth.search.strategies.dates_and_numbers.date_sources import Readings, settled
-from synth.search.strategies.dates_and_numbers.examples import Examples
+from synth.search.strategies.dates_and_numbers.date_sources import settled
+from synth.search.strategies.dates_and_numbers.examples import (
+    Evaluated,
+    Examples,
+    Readings,
+    columns_of,
+)
 from synth.search.strategies.dates_and_numbers.number_fitting import Fitter
 from synth.search.strategies.dates_and_numbers.number_goals import Goal, NumeralGoal
 from synth.search.strategies.dates_and_numbers.proposals import Proposals
-from synth.search.strategies.dates_and_numbers.sketches import Evaluated, columns_of
 
 MOST_CALCULATIONS = 24  # that are run exactly, for one goal in one stage
 MOST_RIVALS = 4  # of those, once the goal is explained

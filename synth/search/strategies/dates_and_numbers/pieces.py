@@ -8,6 +8,7 @@ from itertools import chain
 from synth.language.program import Program
 from synth.language.types import Type
 from synth.search.problem import Problem
+from synth.search.sketches import Sketch
 from synth.search.strategies.dates_and_numbers import number_sources
 from synth.search.strategies.dates_and_numbers.date_sources import date_sources, may_hold_date
 from synth.search.strategies.dates_and_numbers.dates import DatePieces
@@ -15,7 +16,6 @@ from synth.search.strategies.dates_and_numbers.examples import Examples
 from synth.search.strategies.dates_and_numbers.number_lists import each_number
 from synth.search.strategies.dates_and_numbers.numbers import NumberPieces
 from synth.search.strategies.dates_and_numbers.proposals import Proposals
-from synth.search.strategies.dates_and_numbers.sketches import Sketch
 
 SUBSETS, SUBSET_ROWS = 6, 3
 MOST_EXACT_ROWS = 12
@@ -29,7 +29,7 @@ def pieces(problem: Problem) -> Iterator[Program | None]:
     if all(isinstance(goal, str) and goal for goal in problem.goal):
         examples = Examples(problem)
         for sketch in _sketches(examples):
-            yield examples.writer.write(problem.sort, sketch)[1] if sketch else None
+            yield examples.writer.write(problem.sort, sketch).node if sketch else None
 
 
 def whole_outputs(problem: Problem) -> Iterator[Program | None]:

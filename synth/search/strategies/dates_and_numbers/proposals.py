@@ -1,17 +1,17 @@
 """The pieces found so far, and which of them are worth offering."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from synth.language.codes import TEXTS
 from synth.language.grammar import NEVER
-from synth.search.strategies.dates_and_numbers.examples import Examples, Texts
-from synth.search.strategies.dates_and_numbers.sketches import (
+from synth.search.sketches import Sketch
+from synth.search.strategies.dates_and_numbers.examples import (
     Change,
     Evaluated,
-    Sketch,
+    Examples,
+    Texts,
     applied,
-    dividing_last,
 )
 
 RIVAL_BITS = 3  # how much dearer than the best a piece with the same texts may be
@@ -43,7 +43,7 @@ class Proposals:
         self, texts: Texts, sketch: Sketch, against: float = 0, *, is_telling: bool = False
     ) -> None:
         """A piece is telling if it explains too much to be a coincidence."""
-        if self.examples.bits(exact := dividing_last(sketch)) < NEVER:
+        if self.examples.bits(exact := _dividing_last(sketch)) < NEVER:
             sketch = exact
         bits = self.examples.bits(sketch)
         cost = bits + against
@@ -80,3 +80,16 @@ class Proposals:
 
 def _digits(text: str) -> int:
     return sum(map(str.isdigit, text))
+
+
+def _dividing_last(sketch: Any) -> Any:
+    """A quotient with no end is cut short, and a product of it may then just miss a half."""
+    if not isinstance(sketch, tuple) or not sketch[0]:
+        return sketch
+    match (sketch[0], *map(_dividing_last, sketch[1:])):
+        case ("multiply", ("divide", a, b), c) | ("multiply", c, ("divide", a, b)) if c != 100:
+            return "divide", _dividing_last(("multiply", a, c)), b
+        case ("divide", c, ("divide", b, a)):
+            return "divide", _dividing_last(("multiply", c, a)), b
+        case other:
+            return other

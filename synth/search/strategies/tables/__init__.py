@@ -3,10 +3,18 @@
 Any examples can be listed, so `proposing` holds a table back until it explains more than it lists.
 """
 
+from typing import NamedTuple
+
 from synth.operators.roles import Role
 from synth.search.problem import Problem, Strategy
+from synth.search.sketches import Sketch
 
 ROLES = (Role.BANDS, Role.CLASSES, Role.WORD_LIST)
+
+
+class Proposal(NamedTuple):
+    sketch: Sketch
+    confirmations: int  # the examples that an entry explains besides the one it was made for
 
 
 def _has_tables(problem: Problem) -> bool:

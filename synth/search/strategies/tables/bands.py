@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from synth.operators.declaration import Number
 from synth.operators.numerals.reading import parse_abbreviated
+from synth.search.sketches import listed
 from synth.search.strategies.dates_and_numbers import number_sources
 from synth.search.strategies.dates_and_numbers.date_sources import date_sources, settled
-from synth.search.strategies.dates_and_numbers.examples import Examples
-from synth.search.strategies.dates_and_numbers.sketches import Evaluated, columns_of
-from synth.search.strategies.tables.proposal import Proposal, listed
+from synth.search.strategies.dates_and_numbers.examples import Evaluated, Examples, columns_of
+from synth.search.strategies.tables import Proposal
 
 MOST_BANDS = 12
 MOST_OPERANDS = 4
@@ -68,9 +68,8 @@ def _numbers(examples: Examples) -> Iterator[Evaluated]:
     yield from number_sources.elapsed(examples, dates)
     for moment in (settled(examples, readings)[0] for readings in dates[:MOST_OPERANDS]):
         known = moment.values[0].known
-        for field in DATE_FIELDS * ("D" in known) + ("HHmm",) * ("T" in known):
-            change = ("format_date", field), ("parse_number",)
-            yield from filter(None, [examples.changed(moment, change)])
+        fields = DATE_FIELDS * ("D" in known) + ("HHmm",) * ("T" in known)
+        yield from number_sources.as_numbers(examples, moment, *fields)
     whole = [r[0] for r in sources if r[0].sketch[0] == "parse_number"][:MOST_OPERANDS]
     for a, b in combinations(whole, 2) if len(examples.outputs) >= FEWEST_FOR_ARITHMETIC else ():
         calls = (a, "subtract", b), (a, "divide", b), (b, "divide", a), (a, "multiply", b)

@@ -11,9 +11,9 @@ from operator import or_
 from synth.operators.classifying import plain
 from synth.operators.declaration import Items
 from synth.operators.text.phrases import words_of
-from synth.search.strategies.dates_and_numbers.examples import Examples
-from synth.search.strategies.dates_and_numbers.sketches import Change, Evaluated, Sketch
-from synth.search.strategies.tables.proposal import Proposal, listed
+from synth.search.sketches import Sketch, column, listed
+from synth.search.strategies.dates_and_numbers.examples import Change, Evaluated, Examples
+from synth.search.strategies.tables import Proposal
 
 MOST_ENTRIES = 40
 MOST_DEFAULTS = 12  # classes that are tried as the one for no match
@@ -35,7 +35,7 @@ def recodings(examples: Examples) -> Iterator[Proposal | None]:
     """Of a cell, or of a part that is the same in more rows than the cell is."""
     labels, names = examples.problem.goal, examples.problem.grammar.columns.names
     for name, texts in zip(names, zip(*examples.problem.rows, strict=True), strict=False):
-        cells, most = Evaluated(("", name), texts), MOST_ENTRIES
+        cells, most = Evaluated(column(name), texts), MOST_ENTRIES
         are_codes = all(re.search("[0-9]", text) for text in texts)
         for change in ((), *KEY_PARTS, *CODE_STARTS * are_codes):
             part = examples.changed(cells, change) if len(set(labels)) <= most else None
@@ -57,8 +57,8 @@ def by_keywords(examples: Examples) -> Iterator[Proposal | None]:
     problem, labels = examples.problem, examples.problem.goal
     if not 1 < len(set(labels)) <= min(MOST_ENTRIES, len(labels) - (not problem.unlabelled)):
         return
-    for column, name in enumerate(problem.grammar.columns.names):
-        texts = [row[column] for row in (*problem.rows, *problem.unlabelled)]
+    for position, name in enumerate(problem.grammar.columns.names):
+        texts = [row[position] for row in (*problem.rows, *problem.unlabelled)]
         examples.spend(sum(10 + len(text) for text in texts))
         if not any(len(words_of(text)) > 1 for text in texts[: len(labels)]):
             continue
@@ -67,7 +67,7 @@ def by_keywords(examples: Examples) -> Iterator[Proposal | None]:
         covers = [(found, default) for default in defaults if (found := cover.entries(default))]
         for found, default in sorted(covers, key=lambda pair: cover.cost(*pair))[:1]:
             if 2 * sum(cover.counts[key] > 1 for key, _ in found) > len(found):
-                sketch = "by_keyword", ("", name), listed(cover.grouped(found, default))
+                sketch = "by_keyword", column(name), listed(cover.grouped(found, default))
                 whole = sketch if default is None else ("or_else", sketch, default)
                 yield Proposal(whole, len(labels) - labels.count(default) - len(found))
         yield None

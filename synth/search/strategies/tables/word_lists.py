@@ -13,9 +13,9 @@ from synth.operators.declaration import Items, Operator
 from synth.operators.roles import Role
 from synth.operators.semantics import attempt
 from synth.operators.text.phrases import words_of
-from synth.search.strategies.dates_and_numbers.examples import Examples
-from synth.search.strategies.dates_and_numbers.sketches import Evaluated
-from synth.search.strategies.tables.proposal import Proposal, listed
+from synth.search.sketches import listed
+from synth.search.strategies.dates_and_numbers.examples import Evaluated, Examples
+from synth.search.strategies.tables import Proposal
 
 MOST_ENTRIES = 40
 MOST_MARKS = 3

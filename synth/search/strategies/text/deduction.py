@@ -105,7 +105,7 @@ class Deduction:
 
     def _start_proposers(self, find_body: BodySearch) -> Iterator[Iterator[Program | None]]:
         """Sources of pieces that are not derived here."""
-        for strategy in getattr(dates_and_numbers, "PIECES", ()):
+        for strategy in dates_and_numbers.PIECES:
             if strategy.suits(self.problem):
                 yield strategy.start(self.problem)
         yield masks(self.graph, find_body)

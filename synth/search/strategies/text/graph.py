@@ -13,6 +13,7 @@ from synth.language.program import Program
 from synth.language.types import Value
 from synth.search.plausibility import Expectations
 from synth.search.problem import Problem
+from synth.search.sketches import column
 from synth.search.strategies.text.markers import Kind, Marker, MarkerFinder, Spans, spans_of
 from synth.search.strategies.text.targets import ALREADY_A_PART, USELESS, Target, core, separators
 from synth.search.strategies.text.vocabulary import vocabulary_of
@@ -116,7 +117,7 @@ class Graph:
             elif type(argument) is Program:
                 bits += self.vocabulary.bits(argument, slot)
             else:
-                own, node = self.vocabulary.literal(slot, argument)
+                own, node = self.vocabulary.write(slot, argument)
                 bits += own
             filled.append(node)
         return self._add(values, Step(bits, parent, choice, tuple(filled)), parent.depth + 1)
@@ -196,7 +197,7 @@ class Graph:
         if len(self.problem.rows[0]) > len(names) and "item" in self.offered:
             programs: list[Program | None] = [self.offered["item"]()]
         else:
-            programs = [vocabulary.column(vocabulary.sort, name) for name in names]
+            programs = [vocabulary.write(vocabulary.sort, column(name)).node for name in names]
         for program in filter(None, programs):
             values = self.problem.values(program)
             if all(isinstance(value, str) and len(value) <= LONGEST_CELL for value in values):

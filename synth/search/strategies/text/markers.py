@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from synth.operators.text import patterns
 from synth.search.plausibility import Expectations
 from synth.search.problem import Problem
 from synth.search.ranking_features import weighed
+from synth.search.sketches import Sketch, column
 from synth.search.strategies.text.targets import PUNCTUATION, TOKENS, Target
 from synth.search.strategies.text.vocabulary import Vocabulary
 
@@ -23,6 +24,7 @@ MOST_SIZES = 3
 LONGEST_MARK = 4
 LONGEST_LABEL = 24
 SEQUENCED = ("digits_pattern", "number_pattern", "word_pattern", "upper_pattern")
+SIZED = {"sized_digits_pattern": str.isdigit, "sized_upper_pattern": str.isupper}
 
 _LABELS_BEFORE = (re.compile(r"[^\W\d_]+[\W_]*$"), re.compile(r"(?<=\w) [^\W\d_]+ $"))
 _LABEL_AFTER = re.compile(r"[\W_]*[^\W\d_]+")
@@ -60,54 +62,46 @@ class MarkerFinder:
         cells = [cell for row in inputs for cell in row]
         marks = self.literals(_marks(cells))
         labels = self.literals(self._labels(inputs, targets))
-        classes = [*self._classes(), *self._sized(inputs[0], targets[0])]
+        plain = (c() for c in self.problem.grammar.sorts.get(self.sort, ()) if not c.slots)
+        classes = [*self._markers(plain, Kind.CLASS), *self._sized(inputs[0], targets[0])]
         sequences = self._sequences(classes, marks, inputs[0], targets[0])
         markers = [*marks, *labels, *classes, *sequences, *self._columns(inputs)]
         return sorted(markers, key=lambda marker: marker.cost)
 
     def literals(self, texts: Sequence[str]) -> list[Marker]:
         markers = []
-        for leaf in self.vocabulary.leaves(self.sort, columns=False, operator="literal_pattern"):
-            for text in texts:
-                if (bits := self.vocabulary.literal(leaf.slots[0], text)[0]) < NEVER:
-                    cost = leaf.bits + bits + round(weighed(self.expected.for_marker(text, bits)))
-                    values = (patterns.escaped(text),) * len(self.problem.rows)
-                    markers.append(Marker(cost, leaf(text), values, Kind.LITERAL))
+        for text in texts:
+            bits, program = self.vocabulary.write(self.sort, ("literal_pattern", text))
+            if program:
+                own = self.vocabulary.bits(text, program.production.slots[0])
+                cost = bits + round(weighed(self.expected.for_marker(text, own)))
+                values = (patterns.escaped(text),) * len(self.problem.rows)
+                markers.append(Marker(cost, program, values, Kind.LITERAL))
         return markers
 
-    def _marker(self, program: Program, kind: Kind) -> Iterator[Marker]:
-        bits = self.vocabulary.bits(program, self.sort)
-        if bits < NEVER and all(values := self.problem.values(program)):
-            yield Marker(bits, program, values, kind)
+    def _written(self, sketches: Iterable[Sketch], kind: Kind) -> Iterator[Marker]:
+        written = (self.vocabulary.write(self.sort, sketch).node for sketch in sketches)
+        return self._markers(filter(None, written), kind)
 
-    def _classes(self) -> Iterator[Marker]:
-        for choice in self.problem.grammar.sorts.get(self.sort, ()):
-            if not choice.slots:
-                yield from self._marker(choice(), Kind.CLASS)
+    def _markers(self, programs: Iterable[Program], kind: Kind) -> Iterator[Marker]:
+        for program in programs:
+            bits = self.vocabulary.bits(program, self.sort)
+            if bits < NEVER and all(values := self.problem.values(program)):
+                yield Marker(bits, program, values, kind)
 
     def _sized(self, cells: Sequence[str], target: Target) -> Iterator[Marker]:
         """Runs as long as the output's own."""
         words = [word for word in TOKENS.findall(target.output) if any(word in c for c in cells)]
-        for name, test in (
-            ("sized_digits_pattern", str.isdigit),
-            ("sized_upper_pattern", str.isupper),
-        ):
-            if choice := self.offered.get(name):
-                for size in list(dict.fromkeys(map(len, filter(test, words))))[:MOST_SIZES]:
-                    _, node = self.vocabulary.literal(choice.slots[0], size)
-                    yield from self._marker(choice(node), Kind.CLASS)
+        for name, test in SIZED.items():
+            sizes = list(dict.fromkeys(map(len, filter(test, words))))[:MOST_SIZES]
+            yield from self._written(((name, size) for size in sizes), Kind.CLASS)
 
     def _columns(self, inputs: Sequence[Sequence[str]]) -> Iterator[Marker]:
         """Columns whose cells are found inside other cells."""
         names = self.problem.grammar.columns.names
         for position, name in enumerate(names if len(inputs[0]) == len(names) else ()):
-            is_inside = any(
-                row[position] in cell != row[position] for row in inputs for cell in row
-            )
-            if is_inside and (
-                program := self.vocabulary.column(self.sort, name, "literal_pattern")
-            ):
-                yield from self._marker(program, Kind.LITERAL)
+            if any(row[position] in cell != row[position] for row in inputs for cell in row):
+                yield from self._written([("literal_pattern", column(name))], Kind.LITERAL)
 
     def _labels(self, inputs: Sequence[Sequence[str]], targets: Sequence[Target]) -> list[str]:
         """Words that recur in the inputs: those beside a part of the output, then any others."""
@@ -150,7 +144,7 @@ class MarkerFinder:
         borders = [(cell, frozenset.union(*target.anchors(cell, target.strong))) for cell in cells]
         found = [pair for pair in pairs if any(_meet(*pair, *border) for border in borders)]
         programs = [sequence(first.program, second.program) for first, second in found]
-        return [m for p in programs[:MOST_SEQUENCES] for m in self._marker(p, Kind.SEQUENCE)]
+        return list(self._markers(programs[:MOST_SEQUENCES], Kind.SEQUENCE))
 
 
 def _meet(first: Marker, second: Marker, text: str, borders: frozenset[int]) -> bool:

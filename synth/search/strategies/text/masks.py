@@ -20,7 +20,7 @@ def masks(graph: Graph, find_body: BodySearch) -> Iterator[Program | None]:
         hidden, fills = zip(*map(_hidden, cells, problem.goal), strict=True)
         if len(set(fills)) != 1 or len(fills[0]) != 1:
             continue
-        bits, fill = vocabulary.literal(replace.slots[2], fills[0])
+        bits, fill = vocabulary.write(replace.slots[2], fills[0])
         parts = problem.posed(replace.slots[0], hidden)
         for part in find_body(parts, BODY_WORK) if bits < NEVER else ():
             if part and not parts.misses(part):

@@ -76,7 +76,7 @@ class Paths:
 
     def _options(self, piece: Piece) -> list[Program]:
         if isinstance(piece, str):
-            return [self.vocabulary.literal(self.vocabulary.sort, piece)[1]]
+            return [self.vocabulary.write(self.vocabulary.sort, piece)[1]]
         ranked = self.rivals.ranked(piece)[: MOST_RIVALS + 1]
         return [rival.program for rival in ranked if rival.cost <= ranked[0].cost + RIVAL_BITS]
 
@@ -130,7 +130,7 @@ class Paths:
     def _constant_score(self, constant: str) -> float:
         if constant not in self._constants:
             self.graph.spend(12 + len(constant))
-            bits, _ = self.vocabulary.literal(self.vocabulary.sort, constant)
+            bits, _ = self.vocabulary.write(self.vocabulary.sort, constant)
             against = weighed(self.graph.expected.against_constant(constant))
             if constant and constant == self.goal[0]:
                 against += weighed(self.graph.expected.against_ignoring())

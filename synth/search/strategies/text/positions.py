@@ -1,12 +1,13 @@
 """Steps that involve whole numbers: positions read from other columns, and counts."""
 
 from collections.abc import Iterator
-from itertools import permutations, product
+from itertools import combinations, permutations, product
 from typing import Any
 
 from synth.language.grammar import Choice
 from synth.language.program import Program
 from synth.language.types import Type
+from synth.search.sketches import column
 from synth.search.strategies.text.graph import Derived, Graph
 
 MOST_COLUMNS = 4
@@ -18,7 +19,7 @@ def cut_at_columns(graph: Graph, node: Derived) -> Iterator[None]:
     """Slices, fields and matches at positions that the row gives, counted from 0 or from 1."""
     positions = list(_positions(graph))
     markers = [found.markers[0].program for found in graph.matches(node)[:MOST_MARKERS]]
-    one = [graph.vocabulary.literal(graph.vocabulary.slot(1, "prefix", "suffix"), 0)[1]]
+    one = [graph.vocabulary.write(graph.vocabulary.slot(1, "prefix", "suffix"), 0)[1]]
     arguments = {
         "prefix": product(positions),
         "suffix": product(positions),
@@ -38,20 +39,12 @@ def cut_at_columns(graph: Graph, node: Derived) -> Iterator[None]:
 
 
 def _positions(graph: Graph) -> Iterator[Program]:
-    vocabulary = graph.vocabulary
-    sort = vocabulary.slot(1, "prefix", "suffix")
-    offered = vocabulary.by_operator(sort)
-    names = graph.problem.columns(Type.INT)[:MOST_COLUMNS]
-    columns = [column for name in names if (column := vocabulary.column(sort, name))]
-    yield from columns
-    add, subtract = offered.get("add"), offered.get("subtract")
-    if add and subtract and columns:
-        (_, zero), (_, one) = vocabulary.literal(sort, 0), vocabulary.literal(sort, 1)
-        for column in columns:
-            yield from (subtract(column, one), add(column, one), subtract(zero, column))
-        for place, first in enumerate(columns):
-            for second in columns[place + 1 :]:
-                yield from (add(first, second), subtract(add(first, second), one))
+    sort = graph.vocabulary.slot(1, "prefix", "suffix")
+    columns = [column(name, Type.INT) for name in graph.problem.columns(Type.INT)[:MOST_COLUMNS]]
+    sums = [("add", *pair) for pair in combinations(columns, 2)]
+    shifted = [s for c in columns for s in (("subtract", c, 1), ("add", c, 1), ("subtract", 0, c))]
+    sketches = [*columns, *shifted, *sums, *(("subtract", total, 1) for total in sums)]
+    return filter(None, (graph.vocabulary.write(sort, sketch).node for sketch in sketches))
 
 
 def may_count(graph: Graph) -> bool:

@@ -1,8 +1,8 @@
 """Steps that change a text: keeping, removing, replacing, trimming, padding and case."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import Any
 
@@ -112,8 +112,7 @@ def rewrite_whole(graph: Graph, node: Derived) -> None:
 def rewrite_matches(graph: Graph, node: Derived, found: Matches) -> None:
     """Keeping and replacing matches: to give a part of the output, or to clean an input."""
     text, spans, target = node.values[0], found.spans[0], graph.targets[0]
-    kept = [text[start:end] for start, end in spans]
-    rest = [text[start:end] for start, end in gaps(spans, len(text))]
+    kept, rest = texts_at(text, spans), texts_at(text, gaps(spans, len(text)))
     graph.spend(4 + (1 + len(graph.separators)) * (3 + 1.5 * min(len(spans), MOST_SEAMS)))
     for separator in ("", *graph.separators):
         is_regrouped = not (separator or node.depth) and target.regroups("".join(kept))
@@ -176,11 +175,8 @@ def substitute(graph: Graph, node: Derived) -> None:
     changes = dict.fromkeys(change for text, goal in pairs for change in _changes(text, goal))
     graph.spend(sum(20 + 3 * len(text) for text in node.values))
     for old, new in list(changes)[:MOST_SUBSTITUTIONS]:
-        choice, markers = (
-            graph.offered.get("replace" if new else "remove"),
-            graph.finder.literals([old]),
-        )
-        if choice and markers:
+        choice = graph.offered.get("replace" if new else "remove")
+        if choice and (markers := graph.finder.literals([old])):
             values = tuple([text.replace(old, new) for text in node.values])
             changed = graph.derive(values, node, choice, markers, *([new] if new else []))
             if changed and len(changed.steps) == 1:
@@ -191,9 +187,11 @@ def _changes(text: str, goal: str) -> Iterator[tuple[str, str]]:
     old, new = UNITS.findall(text), UNITS.findall(goal)
     if lowered(goal) in lowered(text) and goal not in (text[: len(goal)], text[-len(goal) :]):
         return
-    matcher = SequenceMatcher(None, old, new, autojunk=False)
-    if len(old) + len(new) <= MOST_DIFFED and matcher.quick_ratio() >= LEAST_LIKENESS:
-        for kind, start, end, new_start, new_end in matcher.get_opcodes():
+    shared, total = (Counter(old) & Counter(new)).total(), len(old) + len(new)
+    if 2 * shared >= LEAST_LIKENESS * total and total <= MOST_DIFFED:
+        from difflib import SequenceMatcher
+
+        for kind, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
             if kind in ("replace", "delete"):
                 yield "".join(old[start:end]), "".join(new[new_start:new_end])
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from synth.language.program import Program
 from synth.language.types import Row, Value
+from synth.operators.columnwise import over_columns
 from synth.search.ranking_features import weighed
 from synth.search.strategies.text.graph import Derived, Graph, Step
 
@@ -53,13 +54,8 @@ class Evaluator:
             self.spend(program.size * (3 + len(self.rows) * (4 if operator.lambdas else 0.5)))
             return tuple(map(self.semantics.compile(program), self.rows))
         self.spend(5 + 3 * len(self.rows))
-        meaning, values = self.semantics.meaning(program.production), []
-        for arguments in zip(*map(self.values, program.children), strict=True):
-            try:
-                values.append(None if None in arguments else meaning(*arguments))
-            except Exception:  # a meaning fails by raising
-                values.append(None)
-        return tuple(values)
+        meaning = over_columns(self.semantics.meaning(program.production), strict=True)
+        return meaning(list(map(self.values, program.children)))
 
 
 class _Stream:

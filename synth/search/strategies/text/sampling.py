@@ -34,8 +34,7 @@ def _exact(problem: Problem, work: float) -> Iterator[Program | None]:
     usable = _usable(problem)
     if not usable:
         vocabulary = vocabulary_of(problem.semantics, problem.sort)
-        _, empty = vocabulary.literal(problem.sort, "")
-        yield from [empty] * isinstance(empty, Program)
+        yield vocabulary.write(problem.sort, "").node
         return
     rows = _varied(problem, usable)[:FIRST_ROWS]
     while len(rows) <= MOST_ROWS:
@@ -107,8 +106,7 @@ def _allowing_for_empty(problem: Problem, program: Program) -> Program:
     empty = [problem.rows[row] for row in problem.misses(program) if problem.goal[row] == ""]
     if fallbacks and None in problem.values(program, empty):
         vocabulary = vocabulary_of(problem.semantics, problem.sort)
-        _, nothing = vocabulary.literal(fallbacks[0].slots[1], "")
-        if isinstance(nothing, Program):
+        if isinstance(nothing := vocabulary.write(fallbacks[0].slots[1], "").node, Program):
             return fallbacks[0](program, nothing)
     return program
 

@@ -27,7 +27,7 @@ def read_keys(graph: Graph, node: Derived) -> None:
             for rest in product(*((find and find("", text, key)) or () for find in find_rest)):
                 graph.spend(30)
                 lead = attempt(operator.meaning, text, key, *rest)
-                bits, _ = graph.vocabulary.literal(choice.slots[1], key)
+                bits, _ = graph.vocabulary.write(choice.slots[1], key)
                 if lead and bits < NEVER and target.delay(lead) < USELESS:
                     cost = bits + round(weighed(graph.expected.for_key(key, bits)))
                     values = tuple(attempt(operator.meaning, t, key, *rest) for t in node.values)
