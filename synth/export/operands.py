@@ -1,9 +1,12 @@
 """What the walk hands to an operator's form, in any language."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum
 from typing import Annotated, Any, TypeAlias, TypeVar
+
+from synth.operators.declaration import is_lambda
 
 LARGEST_INT = 10**6  # of a constant that is held as an integer, so that no sum overflows
 
@@ -79,3 +82,31 @@ class Pattern:
 T = TypeVar("T")
 Fixed: TypeAlias = Annotated[T, Constant]
 """The Python value of an argument that must be the same on every row."""
+
+
+def taken_as(
+    argument: Any,
+    annotation: Any,
+    convert: Callable[[Any, Kind], Any],
+    build: Callable[[Any], Any],
+    operand: Any,
+) -> Any:
+    """An argument as a form's annotation asks for it.
+
+    `convert` gives a value of a kind in the language, and `build` makes a constant a structure.
+    `operand` is the language's annotation for an argument of any kind.
+    """
+    (wanted,) = getattr(annotation, "__metadata__", (annotation,))
+    if isinstance(wanted, Kind):
+        return convert(argument, wanted)
+    if wanted is Constant:
+        if not isinstance(argument, Constant) or argument.value is None:
+            raise MismatchError("an argument that differs from row to row")
+        return argument.value
+    if wanted is operand or is_lambda(wanted):
+        return argument
+    if isinstance(argument, Constant):
+        argument = build(argument.value)
+    if not isinstance(argument, wanted):
+        raise MismatchError("such an argument")
+    return argument

@@ -12,14 +12,14 @@ joined by REDUCE.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any, TypeVar
 
 from synth.export.excel.builder import Excel
 from synth.export.excel.conversions import value_of
 from synth.export.excel.operands import Operand, When
-from synth.export.operands import Constant, Kind, Listed, MismatchError
+from synth.export.operands import Constant, Listed, taken_as
 from synth.operators.dates.moment import Moment
-from synth.operators.declaration import is_lambda
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 DAY_ZERO = datetime(1899, 12, 30)
@@ -47,20 +47,7 @@ def form(*names: str) -> Callable[[Function], Function]:
 
 
 def taken(xl: Excel, argument: Any, annotation: Any) -> Any:
-    (wanted,) = getattr(annotation, "__metadata__", (annotation,))
-    if isinstance(wanted, Kind):
-        return value_of(xl, argument, wanted)
-    if wanted is Constant:
-        if not isinstance(argument, Constant) or argument.value is None:
-            raise MismatchError("an argument that differs from row to row")
-        return argument.value
-    if wanted is Operand or is_lambda(wanted):
-        return argument
-    if isinstance(argument, Constant):
-        argument = _structure(xl, argument.value)
-    if not isinstance(argument, wanted):
-        raise MismatchError("such an argument")
-    return argument
+    return taken_as(argument, annotation, partial(value_of, xl), partial(_structure, xl), Operand)
 
 
 def _structure(xl: Excel, value: Any) -> Operand:

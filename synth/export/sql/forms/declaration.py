@@ -10,23 +10,20 @@ The SQL must be NULL exactly where the operator fails, and must raise no error o
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any, TypeVar
 
-from synth.export.sql.conversions import MismatchError, converted
+from synth.export.operands import taken_as
+from synth.export.sql.conversions import converted
 from synth.export.sql.dialects.base import Sql
 from synth.export.sql.operands import (
     Constant,
-    Interval,
-    Kind,
     Listed,
     Operand,
-    Pattern,
-    Range,
     Value,
     When,
 )
 from synth.operators.dates.moment import Moment
-from synth.operators.declaration import is_lambda
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -42,7 +39,8 @@ class Form:
         if self.function.__code__.co_kwonlyargcount:
             settings["width"] = width
         wanted, topic = list(annotations.values())[1:], sql.topic
-        taken = [_taken(sql, *pair) for pair in zip(arguments, wanted, strict=False)]
+        pairs = zip(arguments, wanted, strict=False)
+        taken = [taken_as(*pair, partial(converted, sql), _structure, Operand) for pair in pairs]
         result = self.function(sql, *taken, **settings)
         if isinstance(result, str):
             result = Value(returns.__metadata__[0], result)
@@ -61,23 +59,6 @@ def form(name: str | None = None, dialect: str | None = None) -> Callable[[Funct
         return function
 
     return declare
-
-
-def _taken(sql: Sql, argument: Any, annotation: Any) -> Any:
-    (wanted,) = getattr(annotation, "__metadata__", (annotation,))
-    if isinstance(wanted, Kind):
-        return converted(sql, argument, wanted)
-    if wanted is Constant:
-        if not isinstance(argument, Constant) or argument.value is None:
-            raise MismatchError("an argument that differs from row to row")
-        return argument.value
-    if wanted is Operand or is_lambda(wanted):
-        return argument
-    if isinstance(argument, Constant):
-        argument = _structure(argument.value)
-    if wanted not in (Listed, Pattern, When, Interval, Range) or not isinstance(argument, wanted):
-        raise MismatchError("such an argument")
-    return argument
 
 
 def _structure(value: Any) -> Operand | None:
