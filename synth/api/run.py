@@ -148,7 +148,7 @@ class Run:
             *cautions(result),
             *unmeant_examples(result),
         ]
-        if _is_far_fetched(learned) and (pattern := other_rows(examples)):
+        if _is_far_fetched(learned) and (pattern := other_rows(examples, has_program=True)):
             learned = replace(learned, evidence=learned.evidence.discredited(Weakness.OTHER_ROWS))
             warnings.append(str(pattern))
         warnings = list(map(self._about_target, warnings))

@@ -44,6 +44,14 @@ def test_patterns(labels, name):
     assert pattern(*labels) == name
 
 
+@pytest.mark.parametrize(("cells", "is_beyond_chance"), [("1 3 2", False), ("170 340 255", True)])
+def test_small_figures_agree_with_a_group_total_by_chance(cells, is_beyond_chance):
+    *inputs, mean = cells.split()
+    table = Dataset("t", ("a",), "y", [(n, (a,), mean) for n, a in enumerate(inputs)].__iter__)
+    assert other_rows(table).name == "a group total: the mean of a"
+    assert bool(other_rows(table, has_program=True)) is is_beyond_chance
+
+
 def test_a_program_that_imitates_a_fill_down_is_sure_of_nothing():
     headings = ["Tools", "", "", "Toys", "", "Food", "", ""]
     labels = ["Tools", "Tools", "Tools", "Toys", *[None] * 4]

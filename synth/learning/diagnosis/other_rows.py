@@ -5,17 +5,20 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cache, partial
 from itertools import accumulate, chain, islice, permutations
+from math import prod
 from operator import itemgetter, sub
 from typing import Any, NamedTuple
 
 from synth.language.types import Row, read_number
 from synth.learning.examples import Dataset
+from synth.learning.record_batches import batches_of
 from synth.wording import name_text
 
 TOP_ROWS = 1_000  # in which the examples are examined
 MOST_ROWS = 50_000  # for totals of groups, which need the whole table
 MOST_COLUMNS = 12  # of numbers, and of groups
 ROWS_SKIMMED = 200
+FALSE_ALARMS = 0.1  # the chance allowed that some summary gives the labels by accident
 _DECORATION = str.maketrans("", "", "$€£¥,%")
 
 Numbers = Sequence[Decimal]
@@ -33,8 +36,11 @@ class Pattern(NamedTuple):
         )
 
 
-def other_rows(dataset: Dataset) -> Pattern | None:
-    """A pattern that gives every label, on at least two rows by way of other rows."""
+def other_rows(dataset: Dataset, *, has_program: bool = False) -> Pattern | None:
+    """A pattern that gives every label, on at least two rows by way of other rows.
+
+    Where the examples have a program anyway, a group total must also be beyond chance.
+    """
     top = list(islice(dataset.records(), TOP_ROWS))
     labels = {n: label for n, (_, _, label) in enumerate(top) if label is not None}
     if len(labels) < 2:
@@ -50,7 +56,7 @@ def other_rows(dataset: Dataset) -> Pattern | None:
         groups |= {f" for each {names[c]}": itemgetter(c) for c in repeating}
         amounts = {names[c]: c for c in numeric}
         searches.append(_running_totals(rows[: max(labels) + 1], amounts, groups, numbers))
-        searches.append(_group_totals(dataset, rows, amounts, groups, numbers))
+        searches.append(_group_totals(dataset, rows, amounts, groups, numbers, has_program))
     return next(chain(*searches), None)
 
 
@@ -93,21 +99,43 @@ def _group_totals(
     amounts: Mapping[str, int],
     groups: Groups,
     labels: Mapping[int, Decimal],
+    must_be_unlikely: bool,
 ) -> Iterator[Pattern]:
-    table = cache(lambda: [row for _, row, _ in islice(dataset.records(), MOST_ROWS + 1)])
+    summaries = list(_summaries(amounts))
+    needed = must_be_unlikely * len(groups) * len(summaries) / FALSE_ALARMS
+    table = cache(partial(_whole_table, dataset))
     for within, group in groups.items():
         wanted = {group(top[n]): label for n, label in labels.items()}
-        if any(wanted[group(top[n])] != y for n, y in labels.items()) or len(table()) > MOST_ROWS:
+        if any(wanted[group(top[n])] != y for n, y in labels.items()):
+            continue
+        if _unlikelihood(wanted.values()) < needed:
             continue
         members: dict[str, list[Row]] = defaultdict(list)
         for row in table():
             members[group(row)].append(row)
         if sum(len(members[group(top[n])]) > 1 for n in labels) < 2:
             continue
-        for name, summary in _summaries(amounts):
-            is_own = all(_agrees(summary([top[n]]), label) for n, label in labels.items())
-            if not is_own and all(_agrees(summary(members[g]), y) for g, y in wanted.items()):
+        for name, summary in summaries:
+            if all(_agrees(summary(members[g]), y) for g, y in wanted.items()) and not all(
+                _agrees(summary([top[n]]), label) for n, label in labels.items()
+            ):
                 yield Pattern(f"a group total: the {name}{within}", "OVER (PARTITION BY …)")
+
+
+def _whole_table(dataset: Dataset) -> list[Row]:
+    """No rows where there are too many. Counting them first makes no string of a cell."""
+    counts = accumulate(len(batch.lines) for batch in batches_of(dataset.records))
+    is_long = any(count > MOST_ROWS for count in counts)
+    return [] if is_long else [row for _, row, _ in dataset.records()]
+
+
+def _unlikelihood(labels: Iterable[Decimal]) -> int:
+    """A figure that has nothing to do with them gives all these labels about once in so many.
+
+    A label of n units of its last place is one of some 2n + 1 that are as small.
+    """
+    units = (int(abs(y).scaleb(-int(y.as_tuple().exponent))) for y in set(labels))
+    return prod(2 * n + 1 for n in units)
 
 
 def _summaries(
