@@ -1,4 +1,4 @@
-"""What pyproject.toml cannot say: grammars/ ships in the package, and the kernel is optional."""
+"""What pyproject.toml cannot say: grammars/ ships in the package, and the C code is optional."""
 
 import compileall
 from pathlib import Path
@@ -6,7 +6,15 @@ from pathlib import Path
 from setuptools import Extension, find_packages, setup
 from setuptools.command.build_py import build_py
 
-KERNEL = Path("synth/search/bank/kernel")
+
+def extension(name: str, folder: str) -> Extension:
+    return Extension(
+        name,
+        sources=sorted(path.as_posix() for path in Path(folder).glob("*.c")),
+        depends=[path.as_posix() for path in Path(folder).glob("*.h")],
+        extra_compile_args=["-O3", "-g0", "-fvisibility=hidden"],
+        optional=True,  # without a C compiler the bank runs on NumPy, and columns are lists
+    )
 
 
 class BuildWithBytecode(build_py):
@@ -23,12 +31,7 @@ setup(
     packages=[*find_packages(include=["synth", "synth.*"]), "synth.grammars"],
     package_dir={"synth": "synth", "synth.grammars": "grammars"},
     ext_modules=[
-        Extension(
-            "synth.search.bank._kernel",
-            sources=sorted(path.as_posix() for path in KERNEL.glob("*.c")),
-            depends=[path.as_posix() for path in KERNEL.glob("*.h")],
-            extra_compile_args=["-O3", "-g0", "-fvisibility=hidden"],
-            optional=True,  # without a C compiler the bank runs on NumPy
-        )
+        extension("synth.search.bank._kernel", "synth/search/bank/kernel"),
+        extension("synth.language._packed", "synth/language/packing"),
     ],
 )

@@ -40,19 +40,22 @@ started = time.process_time()
 pandas.read_csv(sys.argv[1])
 print(time.process_time() - started)
 """
-PASSES = """
-import sys, time, synth
-from synth.datasets.from_tables import table_dataset
-from synth.learning.examples import survey
-from synth.learning.scoring import find_misses
-from synth.tables import open_table
-hypothesis = synth.load(sys.argv[2])._outputs[0].hypothesis
+DUCKDB = """
+import sys, duckdb
+source, query, destination = sys.argv[1:]
+duckdb.sql("SET threads = 1")
+duckdb.sql(f"CREATE VIEW input AS FROM read_csv('{source}', header = true, all_varchar = true)")
+duckdb.sql(open(query).read()).write_csv(destination)
+"""
+LEARN = """
+import sys, time
+time.monotonic = time.process_time  # so that the search is timed as the rest is
+import synth.cli.learn
 started = time.process_time()
-dataset = table_dataset(open_table(sys.argv[1]), None, [], None)
-survey(dataset, 0)
-surveyed = time.process_time()
-misses = sum(1 for _ in find_misses(dataset, hypothesis, None))
-print(surveyed - started, time.process_time() - surveyed, misses)
+try:
+    synth.cli.main()
+finally:
+    print(time.process_time() - started)
 """
 
 
@@ -110,16 +113,20 @@ def applying(count: int, repeats: int, folder: Path) -> Iterator[Comparison]:
     synth_or_exit("learn", write_rows(folder / "t.csv", header, typed(rows[:20])), "--save", model)
     names = write_rows(folder / "names.csv", header[:1], (row[:1] for row in rows))
     tenth = write_rows(folder / "tenth.csv", header[:1], (row[:1] for row in rows[: count // 10]))
-    loop, plain, judged, short = quickest(
+    synth_or_exit("export", model, "--to", "sql", "-o", query := folder / "query.sql")
+    loop, duckdb, plain, judged, short = quickest(
         repeats,
         lambda: run_python("-c", HAND_WRITTEN, names, by_hand, limit=LIMIT),
+        lambda: run_python("-c", DUCKDB, names, query, folder / "by_sql.csv", limit=LIMIT),
         command("apply", model, names, "-o", output),
         command("apply", model, names, "-o", folder / "judged.csv", "--status"),
         command("apply", model, tenth, "-o", folder / "short.csv"),
     )
-    wrong = sum(a != b for a, b in zip_longest(read_rows(output), read_rows(by_hand)))
+    tables = map(read_rows, (output, by_hand, folder / "by_sql.csv"))
+    wrong = sum(len(set(rows)) > 1 for rows in zip_longest(*tables))
     for case, run, size, yardstick, other in [
         ("`apply`", plain, count, "a hand-written loop", loop),
+        ("`apply`", plain, count, "DuckDB on the SQL export", duckdb),
         ("`apply --status`", judged, count, "`apply`", plain),
         ("`apply`", short, count // 10, "ten times the rows", plain),
     ]:
@@ -129,26 +136,19 @@ def applying(count: int, repeats: int, folder: Path) -> Iterator[Comparison]:
 
 
 def log(count: int, repeats: int, folder: Path) -> Iterator[Comparison]:
-    """The two passes that `learn` makes beside its search, timed inside a process, as pandas is."""
+    """All of `learn` but its start-up and its search, timed inside a process, as pandas is."""
     noise, header, rows = Random(1), header_of(large.formula), list(drawn(large.formula, count))
     noisy = [(*r[:-1], noise.choice(rows)[-1]) if noise.random() < NOISE else r for r in rows]
-    whole, model = write_rows(folder / "log.csv", header, noisy), folder / "model.json"
-    clean = write_rows(folder / "clean.csv", header, rows[:100])
-    synth_or_exit("learn", clean, "--save", model, "--timeout", 60)
-    pandas, ours = quickest(
-        repeats,
-        lambda: run_python("-c", PANDAS, whole, limit=LIMIT),
-        lambda: run_python("-c", PASSES, whole, model, limit=LIMIT),
-    )
-    reading, scoring, misses = map(float, ours.output.split())
-    wrong = abs(int(misses) - sum(row != truth for row, truth in zip(noisy, rows, strict=True)))
-    for case, seconds in (
-        ("reading and sampling", reading),
-        ("reading again and scoring", scoring),
-    ):
-        yield Comparison(
-            f"A log: {case}", count, seconds, ours.megabytes, "pandas", float(pandas.output), wrong
-        )
+    whole, options = write_rows(folder / "log.csv", header, noisy), ("--json", "--jobs", 1)
+    pandas, ours = [], []
+    for _ in range(repeats):
+        pandas.append(float(run_python("-c", PANDAS, whole, limit=LIMIT).output))
+        run = run_python("-c", LEARN, "learn", whole, *options, "--timeout", 60, limit=LIMIT)
+        report, seconds = map(json.loads, run.output.splitlines())
+        ours.append(seconds - report["seconds"])
+    wrong = abs(report["misses"] - sum(a != b for a, b in zip(noisy, rows, strict=True)))
+    case = "`learn` on a log, less start-up and search"
+    yield Comparison(case, count, min(ours), run.megabytes, "pandas", min(pandas), wrong)
 
 
 CASES = {"formats": (formats, 200_000), "apply": (applying, 1_000_000), "log": (log, 1_000_000)}

@@ -13,6 +13,8 @@ def counted(count: int, noun: str) -> str:
 
 def escaped(text: str) -> str:
     """Control and invisible characters written out, so that none reaches a terminal."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 

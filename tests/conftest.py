@@ -32,3 +32,12 @@ def cli(capsysbinary, monkeypatch):
         return screen
 
     return run
+
+
+@pytest.fixture(params=["packed", "lists"])
+def either_columns(request, monkeypatch):
+    """As installed with a C compiler, and as installed without one."""
+    if request.param == "packed":
+        pytest.importorskip("synth.language._packed")
+    else:
+        monkeypatch.setattr("synth.language.packed.IS_COMPILED", False)

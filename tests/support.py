@@ -76,6 +76,6 @@ def each(predict):
 
     def predict_all(_lines, rows, _wanted):
         found = list(map(predict, rows))
-        return [[output for output, _ in found]], [("", status) for _, status in found]
+        return [[output for output, _ in found]], [[""] * len(found), [s for _, s in found]]
 
     return predict_all

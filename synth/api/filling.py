@@ -1,8 +1,9 @@
 """Writing a table with its blanks filled, and saying what went wrong."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import starmap
+from typing import Any
 
 from synth.api.results import Filled
 from synth.datasets.from_tables import (
@@ -14,11 +15,18 @@ from synth.datasets.from_tables import (
     status_column_of,
 )
 from synth.errors import InputError
-from synth.language.types import Row
+from synth.language.columnar import Columnar
 from synth.learning.diagnosis.mix_ups import aside_warnings
+from synth.learning.doubt.verdict_columns import VerdictColumn
 from synth.learning.learned import Learned
-from synth.learning.outputs.applying import Applier
-from synth.learning.outputs.reviewing import Answers, TableReview, TableReviewer, row_verdict
+from synth.learning.outputs.applying import Applier, Judges
+from synth.learning.outputs.reviewing import (
+    Answers,
+    Asked,
+    TableReview,
+    TableReviewer,
+    row_verdicts,
+)
 from synth.learning.parallel import streamed
 from synth.tables import FillReport, Table
 from synth.tables.filling import Marks, Predict, Predictions, Wanted
@@ -42,11 +50,11 @@ def apply_model(
     marks = earlier_marks(table, targets, earlier, status=status)
     if status := status or marks is not None:
         pick = inputs_picker(table, outputs)
-        outputs = [learned.for_table(picked_rows(table, pick)) for learned in outputs]
+        judges = Judges(outputs, lambda: picked_rows(table, pick))
+        predict: Predict = partial(_with_notes, judges, targets)
     else:
         pick = needed_picker(table, outputs[0].columns, columns_read(outputs))
-    predict = Applier(outputs, judges=status)
-    in_parallel = partial(streamed, jobs=jobs, progress=lambda: table.progress)
+        predict = Applier(outputs)
     report = table.fill(
         destination,
         targets,
@@ -55,11 +63,22 @@ def apply_model(
         why=why,
         marks=marks,
         pick=pick,
-        spread=starmap if formulas else in_parallel,
+        spread=starmap if formulas else _in_parallel(table, jobs),
     )
     filled = _filled(report)
     filled.warnings.extend(aside_warnings(table.asides()))
     return filled
+
+
+def _with_notes(
+    judges: Judges, targets: Sequence[str], lines: Sequence[int], rows: Columnar, wanted: Wanted
+) -> Predictions:
+    columns = judges(lines, rows, wanted)
+    return [column.outputs for column in columns], row_verdicts(targets, columns).notes()
+
+
+def _in_parallel(table: Table, jobs: int | None) -> Callable[..., Iterator[Any]]:
+    return partial(streamed, jobs=jobs, progress=lambda: table.progress)
 
 
 def fill_and_review(
@@ -70,6 +89,7 @@ def fill_and_review(
     status: bool,
     why: bool,
     marks: Marks | None,
+    jobs: int | None,
     formulas: bool = False,
     answers: Sequence[Answers] = (),
     retyped: Sequence[Container[int]] = (),
@@ -81,16 +101,18 @@ def fill_and_review(
     targets = reviewer.targets
     typed = [given.typed for given in answers] or [{}] * len(outputs)
 
-    def predict(lines: Sequence[int], cells: Sequence[Row], wanted: Wanted) -> Predictions:
-        columns = reviewer.verdicts(lines, cells, wanted)
+    def predictions(asked: Asked, columns: Sequence[VerdictColumn]) -> Predictions:
         values = [
-            [v.output if v else given.get(line) for line, v in zip(lines, column, strict=True)]
+            list(map(given.get, asked[0], column.outputs)) if given else column.outputs
             for given, column in zip(typed, columns, strict=True)
         ]
-        if not (status or marks):
-            return values, ()
-        worst = (row_verdict(targets, row) for row in zip(*columns, strict=True))
-        return values, [(v.reason, v.status) if v else ("", "") for v in worst]
+        return values, row_verdicts(targets, columns).notes() if status or marks else ()
+
+    def predict(lines: Sequence[int], rows: Columnar, wanted: Wanted) -> Predictions:
+        return predictions(*next(reviewer.verdicts([(lines, rows, wanted)])))
+
+    def spread(_: Predict, asked: Iterable[Asked]) -> Iterator[Predictions]:
+        return starmap(predictions, reviewer.verdicts(asked, _in_parallel(table, jobs)))
 
     report = table.fill(
         destination,
@@ -101,6 +123,7 @@ def fill_and_review(
         marks=marks,
         retyped=retyped,
         pick=pick,
+        spread=starmap if formulas else spread,
     )
     return _filled(report), reviewer.review()
 

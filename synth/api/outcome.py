@@ -2,20 +2,27 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import islice
+from functools import cached_property, partial
+from itertools import repeat
+from operator import is_
 
-from synth.api.results import Cell, FilledRow, Kind, Question, Review
+from synth.api.results import Cell, FilledRow, Kind, Question, Review, Stretch
 from synth.language.types import Row
-from synth.learning.doubt.review import BATCH_ROWS
+from synth.learning.doubt.review import Reviewer
+from synth.learning.doubt.verdict_columns import VerdictColumn
 from synth.learning.doubt.verdicts import Verdict
-from synth.learning.examples import Dataset, Record
+from synth.learning.examples import Dataset
 from synth.learning.learned import Learned
-from synth.learning.outputs.reviewing import Answers, TableReview, TableReviewer, row_verdict
-from synth.learning.record_batches import batches_of
+from synth.learning.outputs.reviewing import (
+    Answers,
+    Asked,
+    TableReview,
+    TableReviewer,
+    row_verdicts,
+)
+from synth.learning.parallel import streamed
+from synth.learning.record_batches import RecordBatch, batches_of, in_step
 from synth.learning.result import Result
-
-Judged = tuple[Sequence[Record], Sequence[Verdict | None]]  # one row, in each output
 
 
 @dataclass
@@ -48,25 +55,32 @@ class Outcome:
         if not any(result.survey.blank for result in self.results):
             return TableReviewer(self.outputs, tuple).review()
         reviewer = self._reviewer()
-        for _ in self._judged(reviewer):
-            pass
+        survey, seen = self.results[0].survey, 0
+        spread = partial(
+            streamed,
+            jobs=self.results[0].settings.jobs,
+            progress=lambda: seen / (survey.labelled + survey.blank),
+        )
+        for (lines, _, _), _ in reviewer.verdicts(map(_asked, self._batches()), spread):
+            seen += len(lines)
         return reviewer.review()
 
     def rows(self) -> Iterator[FilledRow]:
+        for lines, rows, columns, *notes in self.stretches():
+            each = zip(lines, rows, zip(*columns.values(), strict=True), *notes, strict=True)
+            for line, row, cells, status, reason in each:
+                named = dict(zip(columns, cells, strict=True))
+                yield FilledRow(line, self._named(row), named, status, reason)
+
+    def stretches(self) -> Iterator[Stretch]:
         """Going through them all spares the review its own pass."""
         reviewer = self._reviewer()
-        targets = reviewer.targets
-        for batch in self._judged(reviewer):
-            for records, verdicts in batch:
-                (line, row, _), worst = records[0], row_verdict(targets, verdicts)
-                cells = {
-                    target: _cell(v, column.first_alike(row, v)) if v else Cell(record[2], "", "")
-                    for target, column, record, v in zip(
-                        targets, reviewer.reviewers, records, verdicts, strict=True
-                    )
-                }
-                status, reason = (str(worst.status), str(worst.reason)) if worst else ("", "")
-                yield FilledRow(line, self._named(row), cells, status, reason)
+        for batches in self._batches():
+            (lines, rows, _), columns = next(reviewer.verdicts([_asked(batches)]))
+            cells = map(_cells, reviewer.reviewers, batches, columns)
+            named = dict(zip(reviewer.targets, cells, strict=True))
+            reasons, statuses = row_verdicts(reviewer.targets, columns).notes()
+            yield Stretch(lines, rows, named, statuses, reasons)
         self.table_review = reviewer.review()
 
     def review(self) -> Review:
@@ -85,7 +99,7 @@ class Outcome:
         blanks = {
             learned.target: learned.hypothesis.predict(asked.row)
             for learned, dataset in zip(self.outputs, self.datasets, strict=True)
-            if any(line == asked.line and label is None for line, _, label in dataset.records())
+            if _is_blank(dataset, asked.line)
         }
         others = tuple(output for output in asked.outputs if output != asked.verdict.output)
         inputs = self._named(asked.row)
@@ -97,18 +111,33 @@ class Outcome:
 
         return TableReviewer(self.outputs, table, self.answers(), self.not_data)
 
-    def _judged(self, reviewer: TableReviewer) -> Iterator[Iterator[Judged]]:
-        """A batch of rows at a time."""
-        readers = [dataset.records() for dataset in self.datasets]
-        while (columns := [list(islice(reader, BATCH_ROWS)) for reader in readers])[0]:
-            lines, rows, _ = zip(*columns[0], strict=True)
-            wanted = [[label is None for _, _, label in column] for column in columns]
-            verdicts = reviewer.verdicts(lines, rows, wanted)
-            yield zip(zip(*columns, strict=True), zip(*verdicts, strict=True), strict=True)
+    def _batches(self) -> Iterator[Sequence[RecordBatch]]:
+        """The same rows of each output's dataset."""
+        return in_step([dataset.records for dataset in self.datasets])
 
     def _named(self, row: Row) -> dict[str, str]:
         return dict(zip(self.datasets[0].columns, row, strict=True))
 
 
-def _cell(verdict: Verdict, kind: int | None = None) -> Cell:
-    return Cell(verdict.output, str(verdict.status), str(verdict.reason), kind)
+def _asked(batches: Sequence[RecordBatch]) -> Asked:
+    wanted = [list(map(is_, batch.labels, repeat(None))) for batch in batches]
+    return batches[0].lines, batches[0].rows, wanted
+
+
+def _is_blank(dataset: Dataset, line: int) -> bool:
+    batches = (batch for batch in batches_of(dataset.records) if line in batch.lines)
+    return any(batch.labels[batch.lines.index(line)] is None for batch in batches)
+
+
+def _cells(reviewer: Reviewer, batch: RecordBatch, verdicts: VerdictColumn) -> list[Cell]:
+    (reasons, statuses), kinds = verdicts.notes(), reviewer.firsts_alike(batch.rows, verdicts)
+    fields = zip(verdicts.outputs, statuses, reasons, kinds, strict=True)
+    cells = list(map(tuple.__new__, repeat(Cell), fields))  # spares a call of Python for each
+    for n, verdict in verdicts.others.items():
+        if verdict is None:
+            cells[n] = Cell(batch.labels[n], "", "")
+    return cells
+
+
+def _cell(verdict: Verdict) -> Cell:
+    return Cell(verdict.output, str(verdict.status), str(verdict.reason))

@@ -1,5 +1,6 @@
 """Plain values that a model, a session or an audit hands back."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -21,6 +22,16 @@ class FilledRow(NamedTuple):
     cells: dict[str, Cell]  # by target
     status: str
     reason: str
+
+
+class Stretch(NamedTuple):
+    """Some consecutive rows by column, with an item for each row in every sequence."""
+
+    lines: Sequence[int]
+    inputs: Sequence[tuple[str, ...]]  # in the order of the session's `inputs`
+    cells: dict[str, list[Cell]]  # by target
+    statuses: list[str]
+    reasons: list[str]
 
 
 class Kind(NamedTuple):

@@ -14,7 +14,7 @@ from synth.api.filling import fill_and_review
 from synth.api.grammar import Grammar, Operators, dsl_of
 from synth.api.model import Model, load
 from synth.api.outcome import Outcome
-from synth.api.results import Filled, FilledRow, Report, Review
+from synth.api.results import Filled, FilledRow, Report, Review, Stretch
 from synth.api.run import Run, runs_on
 from synth.api.table import Table, opened
 from synth.arguments import one_of
@@ -189,6 +189,10 @@ class Session:
         """Every row in order, lazily: each example as typed, and each other cell as predicted."""
         return self._outcome.rows()
 
+    def stretches(self) -> Iterator[Stretch]:
+        """The same by column, some thousands of rows at a time, which is several times quicker."""
+        return self._outcome.stretches()
+
     def review(self) -> Review:
         """The blank rows by status and by kind, and the one to label next."""
         return self._outcome.review()
@@ -236,6 +240,7 @@ class Session:
             status=status,
             why=why,
             formulas=formulas,
+            jobs=self._settings.jobs,
             marks=marks and marks._replace(corrections=corrected),
             answers=outcome.answers(self._empty or ""),
             retyped=outcome.labels if any(outcome.labels) else (),

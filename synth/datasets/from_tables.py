@@ -10,12 +10,13 @@ from synth.datasets.status_columns import (
     only_status,
     own_columns,
     reason_beside,
-    status_in,
+    statuses_in,
     statuses_of,
     unused_status,
 )
 from synth.errors import InputError
 from synth.language.columnar import Columnar
+from synth.language.packed import all_filled, any_filled
 from synth.language.types import Row
 from synth.learning.examples import Dataset, Marked
 from synth.learning.learned import Learned
@@ -140,20 +141,21 @@ def _readers(
             return RecordBatch(lines, pick(cells), [None] * len(lines))
         texts = cells.columns[output]
         labels: Sequence[str | None] = texts
-        if empty is not None or not all(texts):
+        if empty is None and not any_filled(texts):
+            labels = [None] * len(texts)
+        elif empty is not None or not all_filled(texts):
             labels = ["" if text == empty else text or None for text in texts]
         if (covered := batch.covered.get(output, ())) or statuses:
-            labels = [
-                None if line in covered or status_in(row, statuses) else label
-                for line, row, label in zip(lines, cells, labels, strict=True)
-            ]
+            rows = zip(lines, statuses_in(cells, statuses), labels, strict=True)
+            labels = [None if status or line in covered else y for line, status, y in rows]
         return RecordBatch(lines, pick(cells), labels)
 
     def marked() -> Iterator[Marked]:
         for lines, cells in map(Batch.data, table.batches()):
-            for line, row, inputs in zip(lines, cells, pick(cells), strict=True):
-                label = "" if output is None else row[output]
-                if label and (status := status_in(row, statuses)):
+            labels = [""] * len(lines) if output is None else cells.columns[output]
+            rows = zip(lines, pick(cells), labels, statuses_in(cells, statuses), strict=True)
+            for line, inputs, label, status in rows:
+                if label and status:
                     yield Marked(line, inputs, "" if label == empty else label, status)
 
     return BatchedRecords(lambda: map(labelled, table.batches())), marked if statuses else None

@@ -6,6 +6,7 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from itertools import islice
 
 from synth.errors import InputError
+from synth.language.columnar import Columnar
 from synth.language.types import Row
 from synth.learning.doubt.verdicts import Status
 from synth.tables.layout import SAMPLE_ROWS, name_key
@@ -72,6 +73,12 @@ def reason_beside(status: int, columns: Sequence[str]) -> int | None:
 
 def status_in(cells: Row, positions: Sequence[int]) -> str:
     return next((name_key(cells[p]) for p in reversed(positions) if cells[p].strip()), "")
+
+
+def statuses_in(cells: Columnar, positions: Sequence[int]) -> list[str]:
+    """Each row's `status_in`, worked out once for the few distinct cells."""
+    marks = list(cells.picked(positions))
+    return list(map({m: status_in(m, range(len(m))) for m in set(marks)}.__getitem__, marks))
 
 
 def _named(name: str, columns: Sequence[str]) -> list[int]:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import compress, repeat
-from operator import is_, itemgetter
+from operator import itemgetter
 from typing import Any, overload
 
+from synth.language.packed import cells_at
 from synth.language.types import Row
 
 
@@ -21,14 +22,11 @@ class Columnar(Sequence[Row]):
 
     def where(self, flags: Sequence[object]) -> "Columnar":
         """The rows whose flags are true."""
-        if all(flags):
-            return self
-        columns = [list(compress(column, flags)) for column in self.columns]
-        return Columnar(columns, len(columns[0]) if columns else sum(map(bool, flags)))
+        return self if all(flags) else self.at(list(compress(range(self._length), flags)))
 
     def at(self, places: Sequence[int]) -> "Columnar":
         """The rows with these indices."""
-        return Columnar([list(map(c.__getitem__, places)) for c in self.columns], len(places))
+        return Columnar([cells_at(column, places) for column in self.columns], len(places))
 
     def picked(self, positions: Sequence[int | None]) -> "Columnar":
         """These columns, with an empty one for each None."""
@@ -56,8 +54,3 @@ def column_of(rows: Sequence[Row], position: int) -> Sequence[Any]:
     if isinstance(rows, Columnar):
         return rows.columns[position]
     return list(map(itemgetter(position), rows))
-
-
-def has_none(values: Sequence[object]) -> bool:
-    """Several times quicker than `None in values`, which compares each for equality."""
-    return not all(values) and any(map(is_, values, repeat(None)))

@@ -1,16 +1,16 @@
 """A table as the learner sees it: one pass keeps a shuffled sample, and the rest is streamed."""
 
-import pickle
 import random
 import re
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, count, groupby, repeat, starmap
-from operator import gt, is_, itemgetter, not_
+from operator import is_, itemgetter, not_
 from typing import NamedTuple
 
 from synth.errors import InputError
+from synth.language.packed import all_filled, cells_at, has_none, separated, woven, woven_text
 from synth.language.types import Row
 from synth.learning.record_batches import BatchedRecords, Checksum, RecordBatch, batches_of
 from synth.learning.record_batches import Record as Record
@@ -107,24 +107,29 @@ def survey(dataset: Dataset, seed: int) -> Survey:
     labelled, blank = _Reservoir(KEPT_LABELLED), _Reservoir(KEPT_UNLABELLED)
     gappy: set[int] = set()
     runs, checksum, was_blank = 0, Checksum(), None
-    last: deque[RecordBatch] = deque(maxlen=FOOTER_ROWS)
+    footer: deque[Record] = deque(maxlen=FOOTER_ROWS)
     for batch in batches_of(dataset.records):
         examples = batch.labelled()
         keys = list(starmap(draw, repeat((), len(batch.lines))))
-        are_blank = list(map(is_, batch.labels, repeat(None)))
-        blank.offer(batch, keys, are_blank)
-        labelled.offer(batch, keys, list(map(not_, are_blank)))
+        if len(examples.lines) in (0, len(keys)):
+            are_blank = [not examples.lines]
+            (labelled if examples.lines else blank).offer(batch, keys)
+        else:
+            are_blank = list(map(is_, batch.labels, repeat(None)))
+            blanks = list(compress(count(), are_blank))
+            blank.offer(batch.at(blanks), cells_at(keys, blanks))
+            labelled.offer(examples, list(compress(keys, map(not_, are_blank))))
         for is_blank, _ in groupby(are_blank):
             runs, was_blank = runs + (is_blank is not was_blank), is_blank
         checksum.add(examples)
-        gappy.update(n for n, cells in enumerate(examples.rows.columns) if not all(cells))
-        last.append(batch)
-    footer = [record for batch in last for record in zip(*batch, strict=True)][-FOOTER_ROWS:]
+        gappy.update(n for n, cells in enumerate(examples.rows.columns) if not all_filled(cells))
+        ends = batch.at(range(len(keys))[-FOOTER_ROWS:])
+        footer.extend(zip(*ends, strict=True))
     return Survey(
         labelled=labelled.offered,
         blank=blank.offered,
-        shuffled=[Example(line, row, label or "") for line, row, label in labelled.kept()],
-        unlabelled=[row for _, row, _ in blank.kept()],
+        shuffled=[Example(line, cells[:-1], cells[-1]) for line, cells in labelled.kept()],
+        unlabelled=[cells[:-1] for _, cells in blank.kept()],
         runs=runs,
         gappy=frozenset(gappy),
         checksum=checksum.value,
@@ -136,26 +141,33 @@ def survey(dataset: Dataset, seed: int) -> Survey:
 class _Reservoir:
     """The records with the largest keys. It gathers half as many again before it drops any.
 
-    Each is packed, since cells kept here and there would scatter the memory of all later ones.
+    Each is kept as one text, since cells kept here and there would scatter the memory of all later
+    ones. Only a row that holds the separator stays a tuple.
     """
 
     def __init__(self, room: int) -> None:
         self._room, self.offered, self._least = room, 0, -1.0
-        self._keyed: list[tuple[float, bytes]] = []
+        self._keyed: list[tuple[float, int, str | Row]] = []
 
-    def offer(self, batch: RecordBatch, keys: Sequence[float], flags: Sequence[bool]) -> None:
-        self.offered += sum(flags)
-        is_large = map(gt, compress(keys, flags), repeat(self._least))
-        places = list(compress(compress(count(), flags), is_large))
-        packed = map(pickle.dumps, batch.records_at(places))
-        self._keyed += zip(map(keys.__getitem__, places), packed, strict=True)
+    def offer(self, batch: RecordBatch, keys: Sequence[float]) -> None:
+        self.offered += len(keys)
+        least = self._least
+        places = [n for n, key in enumerate(keys) if key > least]
+        lines, rows, labels = batch.at(places)
+        columns = [*rows.columns, [""] * len(places) if has_none(labels) else labels]
+        kept: Sequence[str | Row] = woven(separated(columns, "\0"), len(places))
+        if "\0" in woven_text(columns, len(places)):
+            kept = list(zip(*columns, strict=True))
+        self._keyed += zip(cells_at(keys, places), lines, kept, strict=True)
         if len(self._keyed) > 1.5 * self._room:
             self._trim()
             self._least = self._keyed[-1][0]
 
-    def kept(self) -> list[Record]:
+    def kept(self) -> Iterator[tuple[int, Row]]:
+        """Each one's line, and its inputs and then its label."""
         self._trim()
-        return [pickle.loads(record) for _, record in self._keyed]
+        for _, line, cells in self._keyed:
+            yield line, tuple(cells.split("\0")) if isinstance(cells, str) else cells
 
     def _trim(self) -> None:
         self._keyed.sort(key=itemgetter(0), reverse=True)

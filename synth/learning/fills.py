@@ -18,6 +18,7 @@ from synth.learning.doubt.verdicts import Status
 from synth.learning.examples import KEPT_LABELLED, Dataset, Marked, Record
 from synth.learning.learned import Learned
 from synth.learning.outputs.reviewing import is_more_doubtful
+from synth.learning.record_batches import BATCH_RECORDS
 from synth.learning.result import Result
 from synth.learning.settings import Sample, Selector, Settings
 from synth.search.budget import Stopped
@@ -149,13 +150,15 @@ def _compared(dataset: Dataset, learned: Learned) -> _Replay:
 
     judge = learned.judge(inputs(row) for _, row, _ in dataset.records())
     differing, other_statuses, failures = {}, 0, 0
-    for cell in _filled(dataset):
-        ((output, status, *_),) = judge.verdicts([inputs(cell.row)])
-        is_anothers = dataset.is_one_of_several and is_more_doubtful(cell.status, status)
-        other_statuses += status != cell.status and not is_anothers
-        failures += output is None
-        if output != cell.label:
-            differing[cell.line] = cell.label
+    remaining = _filled(dataset)
+    while cells := list(islice(remaining, BATCH_RECORDS)):
+        verdicts = judge.column([inputs(cell.row) for cell in cells])
+        for cell, (output, status, _, _) in zip(cells, verdicts, strict=True):
+            is_anothers = dataset.is_one_of_several and is_more_doubtful(cell.status, status)
+            other_statuses += status != cell.status and not is_anothers
+            failures += output is None
+            if output != cell.label:
+                differing[cell.line] = cell.label
     return _Replay(None, differing, other_statuses, failures)
 
 

@@ -6,7 +6,9 @@ from decimal import Decimal
 from functools import cached_property
 from types import NoneType
 
+from synth.language import packed
 from synth.language.codes import index_bits
+from synth.language.columnar import Columnar
 from synth.language.notation import USUAL_LABELS, BoolNotation, Notation, write_number, write_text
 from synth.language.printer import Printer
 from synth.language.program import Program
@@ -16,6 +18,10 @@ from synth.learning.examples import Example
 from synth.operators.columnwise import columnwise, over_columns
 from synth.operators.number_columns import write_numbers
 from synth.operators.semantics import Semantics
+
+FEWEST_IN_FIXED_POINT = 512  # rows
+
+Predictor = Callable[[Sequence[Row]], Sequence[str | None]]
 
 
 @dataclass(frozen=True)
@@ -73,22 +79,47 @@ class Hypothesis:
 
         return predict
 
-    @cached_property
-    def predict_all(self) -> Callable[[Sequence[Row]], list[str | None]]:
+    def predict_all(self, rows: Sequence[Row]) -> list[str | None]:
         """The same as `predict` on each row, and quicker for hundreds of them."""
+        return list(self.predict_column(rows))
+
+    def predict_column(self, rows: Sequence[Row]) -> Sequence[str | None]:
+        """The same again, packed where that spares making a string for each row."""
+        if len(rows) < FEWEST_IN_FIXED_POINT or not self._in_fixed_point:
+            return self._by_column(rows)
+        found = self._in_fixed_point(rows)
+        if not packed.has_none(found):
+            return found
+        cells = list(found)
+        unknown = [n for n, cell in enumerate(cells) if cell is None]
+        for n, cell in zip(unknown, self._by_column(Columnar.of(rows).at(unknown)), strict=True):
+            cells[n] = cell
+        return cells
+
+    @cached_property
+    def _in_fixed_point(self) -> Predictor | None:
+        if not packed.IS_COMPILED or self.notation.type is Type.TEXT:
+            return None
+        from synth.operators.fixed_point import fixed_point_cells
+
+        return fixed_point_cells(self.semantics, self.program, self.notation)
+
+    @cached_property
+    def _by_column(self) -> Predictor:
         values, write = columnwise(self.semantics, self.program), self.notation.writer
         settings = self.notation.settings
         written = over_columns(lambda value: write(value, *settings), strict=True)
 
-        def predict_all(rows: Sequence[Row]) -> list[str | None]:
+        def by_column(rows: Sequence[Row]) -> Sequence[str | None]:
             found = values(rows)
-            if write is write_text and set(map(type, found)) <= {str, NoneType}:
-                return list(found)
+            is_packed = isinstance(found, packed.Packed)
+            if write is write_text and (is_packed or set(map(type, found)) <= {str, NoneType}):
+                return found
             if write is write_number and (texts := write_numbers(found, *settings)):
                 return texts
-            return list(written([found]))
+            return written([found])
 
-        return predict_all
+        return by_column
 
     def naming_bits(self, classes: frozenset[str]) -> int:
         """The bits that it spends on spelling out each of these classes once.

@@ -10,10 +10,8 @@ from synth.language.types import Row
 from synth.learning.certification.certificate import Certificate
 from synth.learning.certification.fingerprint import Fingerprint
 from synth.learning.doubt.agreement import close_rivals
-from synth.learning.doubt.date_orders import order_rivals
 from synth.learning.doubt.evidence import Evidence, gather
 from synth.learning.doubt.judge import Judge
-from synth.learning.doubt.paths import Tracer
 from synth.learning.examples import KEPT_UNLABELLED, Example
 from synth.learning.hypothesis import Hypothesis
 from synth.learning.planning.sample_sizes import planning_figures, vc_dimension_of
@@ -71,12 +69,6 @@ class Learned:
             **certificate.figures(self.settings.tolerance),
             "certificate": certificate.to_json(),
         }
-
-    def for_table(self, table: Iterable[Row]) -> "Learned":
-        """With the doubts that one table raises among its own, so that `judge` needs no table."""
-        rows = chain((example.row for example in self.typed_examples), table)
-        rivals = (*order_rivals(Tracer(self.hypothesis), rows), *self.evidence.rivals)
-        return replace(self, evidence=replace(self.evidence, rivals=rivals))
 
     def judge(self, table: Iterable[Row] = ()) -> Judge:
         """For the rows of one table, which may itself show that a reading is in doubt."""

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 from decimal import Decimal
+from itertools import islice
 from math import inf
 
 from synth.errors import InputError, NoProgramError
@@ -15,7 +16,7 @@ from synth.learning.certification.certificate import (
     of_measurements,
 )
 from synth.learning.diagnosis.causes.sampling import MissSample
-from synth.learning.diagnosis.causes.scan import Case, Cause
+from synth.learning.diagnosis.causes.scan import Cause
 from synth.learning.diagnosis.failure import no_program
 from synth.learning.doubt.evidence import gather
 from synth.learning.examples import (
@@ -30,7 +31,7 @@ from synth.learning.hypothesis import Hypothesis
 from synth.learning.labels import compresses
 from synth.learning.record_batches import BatchedRecords
 from synth.learning.result import MISSES_KEPT, Miss, Result
-from synth.learning.scoring import find_misses
+from synth.learning.scoring import missed_records
 from synth.learning.selectors.abridging import select_abridged
 from synth.learning.selectors.dispatch import select
 from synth.learning.selectors.key_tables import key_table
@@ -204,9 +205,8 @@ def _count_misses(
 ) -> tuple[int, list[Miss], Cause | None]:
     """Counted afresh on every row, from the written cells: the certificate trusts no search."""
     surveyed = replace(dataset, records=BatchedRecords(lambda: surveyed_batches(dataset, table)))
-    misses, first = MissSample(), []
-    for miss, row in find_misses(surveyed, hypothesis, tolerance):
-        misses.add(Case(miss.line, row, miss.expected))
-        if misses.count <= MISSES_KEPT:
-            first.append(miss)
+    misses, first = MissSample(), list[Miss]()
+    for missed in missed_records(surveyed, hypothesis, tolerance):
+        misses.add(missed)
+        first += islice(missed.misses(), MISSES_KEPT - len(first))
     return misses.count, first, misses.cause(hypothesis, table.shuffled, tolerance)

@@ -3,11 +3,11 @@
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, compress, islice, repeat
-from operator import is_not
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from synth.language.columnar import Columnar, has_none
+from synth.language.columnar import Columnar
+from synth.language.packed import cells_at, has_none, pack
 from synth.language.types import Row
 
 BATCH_RECORDS = 4096
@@ -25,9 +25,9 @@ class RecordBatch(NamedTuple):
         lines, rows, labels = zip(*records, strict=True)
         return cls(lines, Columnar.of(rows), labels)
 
-    def records_at(self, places: Sequence[int]) -> Iterator[Record]:
-        lines, labels = map(self.lines.__getitem__, places), map(self.labels.__getitem__, places)
-        return zip(lines, self.rows.at(places), labels, strict=True)
+    def at(self, places: Sequence[int]) -> "RecordBatch":
+        lines, labels = cells_at(self.lines, places), cells_at(self.labels, places)
+        return RecordBatch(lines, self.rows.at(places), labels)
 
     def first(self, count: int) -> "RecordBatch":
         return RecordBatch(self.lines[:count], self.rows[:count], self.labels[:count])
@@ -35,9 +35,7 @@ class RecordBatch(NamedTuple):
     def labelled(self) -> "RecordBatch":
         if not has_none(self.labels):
             return self
-        flags = list(map(is_not, self.labels, repeat(None)))
-        lines, labels = list(compress(self.lines, flags)), list(compress(self.labels, flags))
-        return RecordBatch(lines, self.rows.where(flags), labels)
+        return self.at([n for n, label in enumerate(self.labels) if label is not None])
 
 
 @dataclass(frozen=True)
@@ -58,6 +56,19 @@ def batches_of(records: Callable[[], Iterator[Record]]) -> Iterator[RecordBatch]
     return map(RecordBatch.of, iter(lambda: list(islice(remaining, BATCH_RECORDS)), []))
 
 
+def in_step(sources: Sequence[Callable[[], Iterator[Record]]]) -> Iterator[Sequence[RecordBatch]]:
+    """A batch of each source, all of one length, until the first of them ends."""
+    readers = list(map(batches_of, sources))
+    held: list[RecordBatch | None] = [None] * len(readers)
+    while True:
+        batches = [b for rest, r in zip(held, readers, strict=True) if (b := rest or next(r, None))]
+        if len(batches) < len(readers):
+            return
+        size = min(len(batch.lines) for batch in batches)
+        yield [batch.first(size) for batch in batches]
+        held = [b.at(range(size, len(b.lines))) if len(b.lines) > size else None for b in batches]
+
+
 class Checksum:
     """Of labelled records in order, however they are cut into batches."""
 
@@ -66,11 +77,17 @@ class Checksum:
         self._columns: dict[int, int] = {}
 
     def add(self, batch: RecordBatch) -> None:
-        self._lines += sum(batch.lines)
+        lines = batch.lines
+        is_run = isinstance(lines, range) and lines
+        self._lines += (lines[0] + lines[-1]) * len(lines) // 2 if is_run else sum(lines)
         columns: list[Sequence[Any]] = [*batch.rows.columns, batch.labels]
-        for n, cells in enumerate(columns if batch.lines else ()):
-            text = ("\0".join(cells) + "\0").encode("utf-8", "surrogatepass")
-            self._columns[n] = zlib.crc32(text, self._columns.get(n, 0))
+        for n, cells in enumerate(columns if lines else ()):
+            before = self._columns.get(n, 0)
+            if packed := pack(cells):
+                self._columns[n] = packed.digest(before)
+            else:
+                text = ("\0".join(cells) + "\0").encode("utf-8", "surrogatepass")
+                self._columns[n] = zlib.crc32(text, before)
 
     @property
     def value(self) -> int:

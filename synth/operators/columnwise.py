@@ -7,7 +7,8 @@ from decimal import Decimal
 from functools import lru_cache
 from operator import add
 
-from synth.language.columnar import column_of, has_none
+from synth.language.columnar import column_of
+from synth.language.packed import has_none, pack, woven
 from synth.language.program import Program
 from synth.language.types import READERS, Row, Type, Value
 from synth.operators.guard import AbandonedError
@@ -81,6 +82,9 @@ def _exactly(
 
 
 def _joined(columns: list[Sequence[Value]], general: OverColumns) -> Sequence[Value]:
+    left, right = map(pack, columns)
+    if left and right:
+        return woven([left, right], len(left))
     try:
         return list(map(add, *columns))
     except TypeError:

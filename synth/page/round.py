@@ -15,7 +15,6 @@ from synth.page.lesson import Labels, Lesson
 from synth.page.sheet import Sheet
 
 ROWS_BETWEEN_NEWS = 20_000
-FIRST_NEWS = 256  # rows: the top of the table is told of at once
 MOST_RIVALS = 3
 
 Outputs = dict[str, list[str | None]]  # by target, and then by row
@@ -149,17 +148,20 @@ class Round:
     def _judge(self, session: Session, model: Model, tell: Callable[[], None]) -> None:
         self.columns = {target: Column() for target in session.targets}
         models = {target: model[target] for target in session.targets}
-        for position, row in enumerate(session.rows()):
+        told = -ROWS_BETWEEN_NEWS  # the top of the table is told of at once
+        for stretch in session.stretches():
             if self.is_dropped:
                 return
-            for target, cell in row.cells.items():
-                column = self.columns[target]
-                if not cell.status:
-                    column.predicted[position] = output = models[target](row.inputs)
-                    if not models[target].agrees(output, cell.output or ""):
-                        column.missed.add(position)
-                column.cells.append(cell)
-            if position % ROWS_BETWEEN_NEWS == FIRST_NEWS:
+            for target, cells in stretch.cells.items():
+                column, judged = self.columns[target], len(self.columns[target].cells)
+                for n in [n for n, cell in enumerate(cells) if not cell.status]:
+                    inputs = dict(zip(session.inputs, stretch.inputs[n], strict=True))
+                    column.predicted[judged + n] = output = models[target](inputs)
+                    if not models[target].agrees(output, cells[n].output or ""):
+                        column.missed.add(judged + n)
+                column.cells += cells
+            if judged >= told + ROWS_BETWEEN_NEWS:
+                told = judged
                 tell()
         self.rivals = {target: session.rivals(MOST_RIVALS, target) for target in session.targets}
         self.trades = {target: session.trade_off(target=target) for target in session.targets}

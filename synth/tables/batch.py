@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from itertools import compress
 from typing import Any
 
-from synth.language.columnar import Columnar, has_none
+from synth.language.columnar import Columnar
+from synth.language.packed import has_none
 
 Row = tuple[str, ...]
-Edits = dict[int, list[Any]]
+Edits = dict[int, Sequence[Any]]
 """For some columns, old or added, the new text on each row; None where a cell stays as it is."""
 
 

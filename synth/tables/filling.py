@@ -8,14 +8,15 @@ from itertools import compress, starmap
 from operator import not_
 from typing import NamedTuple
 
-from synth.language.columnar import Columnar, has_none
+from synth.language.columnar import Columnar
+from synth.language.packed import any_filled, has_none, initials
 from synth.tables.asides import AnyBatch
 from synth.tables.batch import Batch, Edits, Row
 
-Note = tuple[str, ...]  # the reason that a row is in doubt, and its status
 Wanted = Sequence[Sequence[bool]]  # for each target, whether its cell on each row is to be filled
-Predictions = tuple[Sequence[Sequence[str | None]], Sequence[Note]]
-"""For each target, its output on each row, or None for none; and each row's note."""
+Predictions = tuple[Sequence[Sequence[str | None]], Sequence[Sequence[str]]]
+"""For each target, its output on each row, or None for none; and two columns of notes: the
+reason that each row is in doubt, and its status."""
 Predict = Callable[[Sequence[int], Columnar, Wanted], Predictions]  # from lines and cells
 Question = tuple[Sequence[int], Columnar, Wanted]
 Spread = Callable[[Predict, Iterable[Question]], Iterator[Predictions]]  # as `starmap` does
@@ -91,7 +92,7 @@ class Filler:
                 texts = [text or "" for text in texts] if has_none(texts) else texts
                 edits[position] = _placed(texts, flags)
             for part, position in enumerate(self.notes, start=-len(self.notes)):
-                edits[position] = _placed([note[part] for note in notes], is_open)
+                edits[position] = _placed(notes[part], is_open)
             if self.marks:
                 self._refresh(edits, batch)
             if self.warn_of_formulas:
@@ -102,8 +103,9 @@ class Filler:
         """Note the cells that a spreadsheet would run."""
         found: list[int] = []
         for cells in columns if self.warn_of_formulas else ():
-            text = "\0" + "\0".join(cells)
-            if any(sign in text for sign in _FORMULA_STARTS) and _FORMULA.search(text):
+            starts = initials(cells)
+            may_have = any(sign in starts for sign in _FORMULA_STARTS)
+            if may_have and _FORMULA.search("\0" + "\0".join(cells)):
                 found += compress(lines, (_FORMULA.match(f"\0{cell}") for cell in cells))
         self.report.formulas += len(found)
         self.report.first_formula_line = self.report.first_formula_line or min(found, default=None)
@@ -126,7 +128,7 @@ class Filler:
             return [True] * len(batch.lines)
         cells = batch.cells.columns[position]
         if self.marks is None or self.marks.corrections is None:
-            return list(map(not_, cells))
+            return list(map(not_, cells)) if any_filled(cells) else [True] * len(cells)
         statuses, corrections = batch.cells.columns[self.marks.status], self.marks.corrections
         return [
             not cell or (line not in corrections and bool(status.strip()))
@@ -136,13 +138,15 @@ class Filler:
     def _refresh(self, edits: Edits, batch: Batch) -> None:
         """A corrected row loses its status, which makes it an example from then on."""
         corrections = self.marks.corrections if self.marks else None
+        notes = {position: list(edits[position]) for position in self.notes}
+        edits.update(notes)
         old_targets = [position for position in self.targets if position < self.width]
         for n, (line, row) in enumerate(zip(batch.lines, batch.cells, strict=True)):
             written = [edits[position][n] for position in self.targets]
             if corrections is not None and not any(written):
                 is_example = line in corrections or set(written) == {None}
                 for position in self.notes * is_example:
-                    edits[position][n] = ""
+                    notes[position][n] = ""
             self.report.changed += sum(
                 edits[p][n] is not None and row[p] not in ("", edits[p][n]) for p in old_targets
             )
@@ -161,9 +165,9 @@ class Filler:
         report.first_failed_line = report.first_failed_line or min(failed, default=None)
 
 
-def _placed(texts: Sequence[str | None], flags: Sequence[bool]) -> list[str | None]:
+def _placed(texts: Sequence[str | None], flags: Sequence[bool]) -> Sequence[str | None]:
     """The texts in the flagged places."""
     if len(texts) == len(flags):
-        return list(texts)
+        return texts
     remaining = iter(texts)
     return [next(remaining) if flag else None for flag in flags]

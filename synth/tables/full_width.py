@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from synth.language.columnar import Columnar
+from synth.language.packed import woven_text
 from synth.language.types import NUMBER
 
 _DIGIT = re.compile("[０-９]")
@@ -16,7 +17,7 @@ def with_ascii_numbers(cells: Columnar) -> Columnar:
 
 def _column(cells: Sequence[str]) -> Sequence[str]:
     """Only among ordinary numbers. A column all in full width is written so on purpose."""
-    text = "".join(cells)
+    text = woven_text([cells], len(cells))
     if text.isascii() or not _DIGIT.search(text):
         return cells
     if 2 * sum(bool(NUMBER.fullmatch(cell)) for cell in cells) < sum(map(bool, cells)):

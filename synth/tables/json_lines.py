@@ -166,7 +166,7 @@ class JsonLinesTable(Table):
                         self._set(batch, key, zip(batch.lines, cells, olds, strict=True))
                 file.write(batch.text)
 
-    def _set_all(self, batch: _Lines, key: str, cells: list[str]) -> bool:
+    def _set_all(self, batch: _Lines, key: str, cells: Sequence[str]) -> bool:
         """Fill a key on every line at once, if all the lines lack it or leave it blank alike."""
         text, name, length = batch.text, _string(key), len(batch.objects)
         if not (batch.is_flat and len(cells) == length):

@@ -42,7 +42,8 @@ def test_a_column_form_gives_what_its_meaning_does(meaning):
         for alphabet in ("aB1x -,?", "aB1 -,é٣\t\x1c\u00a0", "a -\n"):
             texts = ["".join(r.choices(alphabet, k=r.randint(0, 7))) for _ in range(12)]
             expected = [attempt(meaning, text, *fixed) for text in texts]
-            assert COLUMN_FORMS[meaning](texts, *fixed) in (expected, None)
+            found = COLUMN_FORMS[meaning](texts, *fixed)
+            assert found is None or list(found) == expected
 
 
 NUMBERS = ["7", "-012", "-0", "1.50", "-0.00", "0.0000001", "-3.25", "2.5", "1e3", "1\n2", "", "٣"]

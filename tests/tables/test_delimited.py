@@ -248,7 +248,7 @@ def test_standard_input_without_openpyxl():
 def test_several_columns_are_filled_where_each_is_blank(table, capfd):
     def predict(_lines, rows, _wanted):
         outputs = [[row[1] + suffix for row in rows] for suffix in "123"]
-        return outputs, [("", "sure")] * len(rows)
+        return outputs, [[""] * len(rows), ["sure"] * len(rows)]
 
     found = table("one,a,two\nk,x,k\n,y,k\n,z,\n")
     found.fill("-", ["one", "two", "three"], predict, status=True)

@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from synth.language.columnar import Columnar
 from synth.language.types import Row
 from synth.learning.examples import Example
 from synth.learning.hypothesis import Hypothesis
@@ -24,5 +25,14 @@ class Fingerprint:
     @classmethod
     def of(cls, hypothesis: Hypothesis, examples: Sequence[Example]) -> "Fingerprint":
         names = hypothesis.semantics.grammar.columns.names
+        rows = Columnar.of([example.row for example in examples], len(names))
+        labels = [example.label for example in examples]
         views = (range(len(names)), [names.index(name) for name in hypothesis.columns])
-        return cls(*(tuple(sorted(row_hash(e.row, v, e.label) for e in examples)) for v in views))
+        lines = (_hashes([*rows.picked(view).columns, labels]) for view in views)
+        return cls(*map(tuple, map(sorted, lines)))
+
+
+def _hashes(columns: Sequence[Sequence[str]]) -> list[int]:
+    """Each row's `row_hash`."""
+    texts = map("\0".join, zip(*columns, strict=True))
+    return [zlib.crc32(text.encode("utf-8", "surrogatepass")) for text in texts]

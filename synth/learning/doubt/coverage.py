@@ -5,15 +5,16 @@ been right on enough of its values: three different words in a slot make a fourt
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from itertools import groupby
 from math import inf
 from typing import NamedTuple
 
 from synth.language.types import Row
-from synth.learning.doubt.features import WORD, Aspect, Feature, layout, mask, spelling
+from synth.learning.doubt.features import WORD, Aspect, Feature, Token, layout, mask, spelling
 
 OUTPUT = -1  # the column number of the output
 ENOUGH_VALUES = {
@@ -71,11 +72,16 @@ class Coverage:
         return feature.aspect not in ALWAYS_SEEN if values is None else feature.value in values
 
 
-def facts(cell: str, column: int, profile: Profile) -> Iterator[Fact]:
-    features, spelled = layout(mask(cell))
-    yield from ((column, feature) for feature in features)
-    in_vocabulary = (token for token in spelled if (column, token.slot) in profile.vocabularies)
-    yield from ((column, spelling(cell, token)) for token in in_vocabulary)
+def facts(cell: str, column: int, profile: Profile) -> frozenset[Fact]:
+    by_mask, spelled = _mask_facts(mask(cell), column)
+    in_vocabulary = [token for token in spelled if (column, token.slot) in profile.vocabularies]
+    return by_mask.union([(column, spelling(cell, token)) for token in in_vocabulary])
+
+
+@lru_cache(maxsize=1 << 10)
+def _mask_facts(masked: str, column: int) -> tuple[frozenset[Fact], tuple[Token, ...]]:
+    features, spelled = layout(masked)
+    return frozenset((column, feature) for feature in features), spelled
 
 
 def is_marker(fact: Fact) -> bool:

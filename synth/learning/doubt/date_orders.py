@@ -11,6 +11,7 @@ from synth.language.program import Program
 from synth.language.types import Row
 from synth.learning.doubt.agreement import CloseRival
 from synth.learning.doubt.paths import Part, Tracer
+from synth.learning.hypothesis import Hypothesis
 from synth.operators.dates.reading import parse_date
 
 MONTHS = 12
@@ -22,6 +23,15 @@ def order_rivals(tracer: Tracer, rows: Iterable[Row]) -> Iterator[CloseRival]:
 
     The rows are not looked at unless the program reads dates.
     """
+    return (rival for _, rival in _doubts(tracer, rows))
+
+
+def telling_rows(hypothesis: Hypothesis, rows: Iterable[Row]) -> list[Row]:
+    """The few rows that give the same `order_rivals` as all of them."""
+    return [row for row, _ in _doubts(Tracer(hypothesis), rows)]
+
+
+def _doubts(tracer: Tracer, rows: Iterable[Row]) -> Iterator[tuple[Row, CloseRival]]:
     semantics = tracer.hypothesis.semantics
     texts = {
         part: semantics.compile(part.children[0].node)
@@ -35,7 +45,7 @@ def order_rivals(tracer: Tracer, rows: Iterable[Row]) -> Iterator[CloseRival]:
             is_day_first = _against(part, text(row) or "")
             if is_day_first is not None and part in dict(tracer.visits(tracer.path(row, ""))):
                 del texts[part]
-                yield _swapped(tracer, part, is_day_first)
+                yield row, _swapped(tracer, part, is_day_first)
         if not texts:
             return
 

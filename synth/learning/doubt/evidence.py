@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from synth.language.types import Row
@@ -29,6 +30,7 @@ from synth.learning.hypothesis import Hypothesis, agrees
 
 MOST_EXAMPLES = 4000
 FATE_ROWS = 500
+REMEMBERED_CELLS = 1 << 10
 LONGEST_VALUE = 100  # characters kept of a cell that the program does not read
 TOLERATED_MISS_RATE = 0.1  # wrong labels explain this much; more is the program's own fault
 PRIOR_ROWS = 10  # a path's miss rate is smoothed by this many rows at the whole table's
@@ -104,13 +106,15 @@ class _Gathering:
         self.profile = Profile.of([*rows, *blank], self.read)
         varying = self.profile.varying if blank else range(len(rows[0]))
         self.unread = [column for column in varying if column not in self.read]
+        self._cell_facts = lru_cache(REMEMBERED_CELLS)(partial(facts, profile=self.profile))
+        self._value_fact = cache(lambda column, cell: (column, unread_value(cell)))
         self.is_noisy = len(examples) >= FEWEST_RANDOM
         self.right: dict[Path, list[Traced]] = defaultdict(list)
         self.missed: dict[Path, list[Traced]] = defaultdict(list)
         for example, output in zip(examples, hypothesis.predict_all(rows), strict=True):
             if output is not None:
                 is_right = agrees(output, example.label, tolerance)
-                traced = Traced(example, frozenset(self._facts(example.row, output)))
+                traced = Traced(example, self._facts(example.row, output))
                 path = self.tracer.path(example.row, output)
                 (self.right if is_right else self.missed)[path].append(traced)
         self.miss_rate = sum(map(len, self.missed.values())) / len(examples)
@@ -125,12 +129,11 @@ class _Gathering:
             weakness = weak.get(path) or self._unreliability(path, coverage)
             yield path, Branch(coverage, weakness, len(self.right[path]))
 
-    def _facts(self, row: Row, output: str) -> Iterator[Fact]:
-        for column in self.read:
-            yield from facts(row[column], column, self.profile)
-            yield from ((column, origin) for origin in origins(row[column], output))
-        yield from facts(output, OUTPUT, self.profile)
-        yield from ((column, unread_value(row[column])) for column in self.unread)
+    def _facts(self, row: Row, output: str) -> frozenset[Fact]:
+        own = [self._cell_facts(row[column], column) for column in self.read]
+        moved = [(column, f) for column in self.read for f in origins(row[column], output)]
+        values = [self._value_fact(column, row[column]) for column in self.unread]
+        return self._cell_facts(output, OUTPUT).union(*own, moved, values)
 
     def _coverage(self, path: Path) -> Coverage:
         """The entries of one table speak for each other, but for their words and ranges."""
@@ -160,21 +163,14 @@ class _Gathering:
         return Coverage(seen, own | marks, self._ranges(path))
 
     def _ranges(self, path: Path) -> tuple[tuple[Range, ...], ...]:
-        rows = [
-            (traced.example.row, group is self.right)
-            for group in (self.right, self.missed)
-            for traced in group.get(path, ())
-        ]
+        right, missed = self.right[path], self.missed.get(path, [])
+        rows = [traced.example.row for traced in (*right, *missed)]
         return tuple(
             right_ranges(
-                (
-                    (number, is_right)
-                    for row, is_right in rows
-                    if (number := value(row)) is not None
-                ),
+                ((x, n < len(right)) for n, x in enumerate(quantity.values(rows)) if x is not None),
                 TOLERATED_RUN * self.is_noisy,
             )
-            for _, value in self.tracer.quantities(path)
+            for quantity in self.tracer.quantities(path)
         )
 
     def _unreliability(self, path: Path, coverage: Coverage) -> Weakness | None:

@@ -17,7 +17,7 @@ SHORTEST_CUT = 3  # characters: a shorter output is often in its cell by chance
 WORD, DIGITS, EDGE = "a", "9", "edge"  # the kinds of token; a mark's kind is itself
 
 _TOKEN = re.compile(r"[AaÉé]+|[09]+|\S")
-INNER_ZERO = re.compile(r"0(?:(?<=[09]0)|(?![09]))")
+_INNER_ZERO = re.compile(r"0(?:(?<=[09]0)|(?![09]))")
 _ODD_SPACES = {
     "a leading space": re.compile(r"^\s"),
     "a trailing space": re.compile(r"\S\s+\Z"),
@@ -84,7 +84,7 @@ _CLASSES = _Classes()
 def mask(cell: str) -> str:
     """Each character's class, as in `Aaé 09-9990`. Many cells share one, so it keys the caches."""
     classes = cell[:LONGEST_CELL].translate(_CLASSES)
-    return INNER_ZERO.sub("9", classes) if "0" in classes else classes
+    return _INNER_ZERO.sub("9", classes) if "0" in classes else classes
 
 
 @lru_cache(maxsize=1 << 12)

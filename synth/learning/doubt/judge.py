@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import cache, lru_cache, partial
-from itertools import compress, count, filterfalse, repeat
-from operator import is_, ne, not_
 from typing import Any, NamedTuple
 
 from synth.language.columnar import Columnar, column_of
+from synth.language.packed import all_filled, cells_at, differing
 from synth.language.types import Row
 from synth.learning.doubt import reasons
 from synth.learning.doubt.blemishes import is_harmless
@@ -18,8 +17,9 @@ from synth.learning.doubt.fates import fates
 from synth.learning.doubt.features import Aspect, Feature, Token, layout, mask, origins, spelling
 from synth.learning.doubt.listed_words import unseen_words, word_readers
 from synth.learning.doubt.paths import Path, Tracer
-from synth.learning.doubt.screening import short_masks, usual_fates
+from synth.learning.doubt.screening import outside, places_where, stand_ins, with_odd_fates
 from synth.learning.doubt.support import Weakness
+from synth.learning.doubt.verdict_columns import VerdictColumn
 from synth.learning.doubt.verdicts import (
     Disputed,
     Gap,
@@ -36,7 +36,6 @@ from synth.wording import cell_text, name_text
 
 REMEMBERED_MASKS = 1 << 14
 ODD_RIVAL_BITS = 1  # a rival whose output is unlike the labels casts doubt only if this close
-_SURE = Verdict(None, Status.SURE)[1:]
 _RANK = {aspect: rank for rank, aspect in enumerate(Aspect)}
 
 
@@ -60,12 +59,16 @@ class Judge:
         self._required = cache(self._required_words)
 
     def verdicts(self, rows: Sequence[Row]) -> list[Verdict]:
-        outputs = self.hypothesis.predict_all(rows)
-        disputes = [rival.hypothesis.predict_all(rows) for rival in self._rivals]
-        verdicts = list(map(Verdict._make, zip(outputs, *map(repeat, _SURE), strict=False)))
-        for n in self._to_examine(Columnar.of(rows), outputs, disputes):
-            verdicts[n] = self._verdict(rows[n], outputs[n], *[others[n] for others in disputes])
-        return verdicts
+        return list(self.column(rows))
+
+    def column(self, rows: Sequence[Row]) -> VerdictColumn:
+        cells = Columnar.of(rows, len(self._names))
+        outputs = self.hypothesis.predict_column(cells)
+        disputes = [rival.hypothesis.predict_column(cells) for rival in self._rivals]
+        places = self._to_examine(cells, outputs, disputes)
+        answers = (cells_at(column, places) for column in (outputs, *disputes))
+        verdicts = zip(places, map(self._verdict, cells.at(places), *answers), strict=True)
+        return VerdictColumn(outputs, {n: v for n, v in verdicts if v.status is not Status.SURE})
 
     def outputs(self, row: Row) -> tuple[str, ...]:
         """The program's, unless it fails, and then any others that its rivals give."""
@@ -82,55 +85,56 @@ class Judge:
         self, rows: Columnar, outputs: Sequence[Any], disputes: Sequence[Sequence[str | None]]
     ) -> list[int]:
         """The rows that are not plainly sure. Whatever `_verdict` tests must be tested here too."""
-        examined = set(compress(count(), map(is_, outputs, repeat(None))))
+        is_full = all_filled(outputs)
+        examined = set() if is_full else {n for n, output in enumerate(outputs) if output is None}
+        by_path: dict[Path, Sequence[int]] = {(): range(len(rows))}
+        if self._tracer.has_decisions or not is_full:
+            by_path = self._by_path(rows, outputs)
+        for path, places in by_path.items() if rows else ():
+            is_all = len(places) == len(rows)
+            some = (rows, outputs) if is_all else (rows.at(places), cells_at(outputs, places))
+            for suspects in self._screens(path, *some):
+                examined.update(map(places.__getitem__, suspects))
         for others in disputes:
-            differing = compress(count(), map(ne, others, outputs))
-            examined.update(n for n in differing if others[n] is not None)
-        by_path: dict[Path, list[int]] = {
-            (): [*filterfalse(examined.__contains__, range(len(rows)))]
-        }
-        if self._tracer.has_decisions or "" in outputs:
-            places = by_path.pop(())
-            for n, row in zip(places, rows.at(places), strict=True):
-                by_path.setdefault(self._tracer.path(row, outputs[n]), []).append(n)
-        for path, places in by_path.items():
-            some = rows if len(places) == len(rows) else rows.at(places)
-            for passed in self._screens(path, some, [outputs[n] for n in places]) if places else ():
-                examined.update(compress(places, map(not_, passed)))
+            examined.update(n for n in differing(others, outputs) if others[n] is not None)
         return sorted(examined)
 
-    def _screens(self, path: Path, rows: Columnar, outputs: list[str]) -> Iterator[Iterable[bool]]:
-        """For each test, which rows of one path plainly pass it."""
+    def _by_path(self, rows: Columnar, outputs: Sequence[str | None]) -> dict[Path, Sequence[int]]:
+        """The places of the rows that have an output."""
+        by_path: dict[Path, list[int]] = {}
+        for n, (row, output) in enumerate(zip(rows, outputs, strict=True)):
+            if output is not None:
+                by_path.setdefault(self._tracer.path(row, output), []).append(n)
+        return dict(by_path)
+
+    def _screens(
+        self, path: Path, rows: Columnar, outputs: Sequence[str]
+    ) -> Iterator[Iterable[int]]:
+        """For each test, the places of the rows of one path that do not plainly pass it."""
         branch = self._branch(path)
         if branch is None or branch.weakness or self._word_readers(path):
-            yield repeat(False, len(rows))
+            yield range(len(rows))
             return
         coverage = branch.coverage
         for column in self._read if self._tracer.shape_matters(path) else ():
             cells = rows.columns[column]
-            yield self._familiar(path, column, cells)
-            if odd := self.evidence.odd_fates:
-                yield usual_fates(cells, outputs, odd)
+            yield self._unfamiliar(path, column, cells)
+            yield with_odd_fates(cells, column, outputs, self.evidence.odd_fates)
             if (column, Aspect.ORIGIN, "") in coverage.seen:
                 shown = partial(coverage.shows, column)
-                yield (all(map(shown, found)) for found in map(origins, cells, outputs))
-        masks = short_masks(outputs)
-        yield map(
-            {m: not self._reading(path, OUTPUT, m).gaps for m in set(masks)}.__getitem__, masks
-        )
+                found = enumerate(map(origins, cells, outputs))
+                yield (n for n, features in found if not all(map(shown, features)))
+        yield places_where(lambda y: self._reading(path, OUTPUT, mask(y)).gaps, stand_ins(outputs))
         for column in self._unread(path):
-            yield (coverage.shows(column, unread_value(cell)) for cell in rows.columns[column])
-        if coverage.ranges:
-            yield (not any(self._beyond(path, coverage, row)) for row in rows)
+            yield places_where(partial(_is_new_value, coverage, column), rows.columns[column])
+        for quantity, ranges in zip(self._tracer.quantities(path), coverage.ranges, strict=False):
+            yield outside(quantity.values(rows), ranges) if ranges else ()
 
-    def _familiar(self, path: Path, column: int, cells: Sequence[str]) -> Iterable[bool]:
-        """Whether each cell has only features that were seen, and no spelling that matters."""
+    def _unfamiliar(self, path: Path, column: int, cells: Sequence[str]) -> Iterable[int]:
+        """The cells that have a feature that was not seen, or a spelling that matters."""
         if self._required(path, column):
-            return repeat(False, len(cells))
-        masks = short_masks(cells)
-        return map(
-            {m: not any(self._reading(path, column, m)) for m in set(masks)}.__getitem__, masks
-        )
+            return range(len(cells))
+        return places_where(lambda c: any(self._reading(path, column, mask(c))), stand_ins(cells))
 
     def _verdict(self, row: Row, output: str | None, *others: str | None) -> Verdict:
         if output is None:
@@ -221,8 +225,8 @@ class Judge:
 
     def _beyond(self, path: Path, coverage: Coverage, row: Row) -> Iterator[OutOfRange]:
         quantities = zip(self._tracer.quantities(path), coverage.ranges, strict=False)
-        for position, ((_, value), ranges) in enumerate(quantities):
-            number = value(row)
+        for position, (quantity, ranges) in enumerate(quantities):
+            number = quantity.value(row)
             if ranges and number is not None and not any(a <= number <= b for a, b in ranges):
                 ends = (end for span in ranges for end in span)
                 distance, edge = min((abs(float(Decimal(number - end))), end) for end in ends)
@@ -241,6 +245,10 @@ class Judge:
             return reasons.unseen_reason(gap, output, " in its output")
         where = f" in {name_text(self._names[gap.column])}" * (len(self._names) > 1)
         return reasons.unseen_reason(gap, row[gap.column], where)
+
+
+def _is_new_value(coverage: Coverage, column: int, cell: str) -> bool:
+    return not coverage.shows(column, unread_value(cell))
 
 
 def _rank(gap: Unseen | OutOfRange) -> tuple[bool, bool, float]:

@@ -10,7 +10,7 @@ from synth.language.program import Node, Program
 from synth.language.types import Row, Type, Value
 from synth.learning.hypothesis import Hypothesis
 from synth.operators.classifying import entry_below, entry_up_to, keyword_entry, recode_entry
-from synth.operators.columnwise import over_columns
+from synth.operators.columnwise import Columnwise, columnwise, over_columns
 from synth.operators.roles import Role
 from synth.operators.semantics import Semantics, attempt
 
@@ -130,6 +130,7 @@ class Quantity(NamedTuple):
 
     name: str
     value: Callable[[Row], int | Decimal | None]
+    values: Columnwise  # the same on many rows
 
 
 class Tracer:
@@ -226,8 +227,11 @@ class Tracer:
                 is_used = is_compared or (is_read and part.type in NUMERIC)
                 if _is_number(child) and is_used:
                     found.setdefault(child.node, child)
-        compile_ = self.hypothesis.semantics.compile
-        return [Quantity(self.text(part), compile_(node)) for node, part in found.items()]
+        semantics = self.hypothesis.semantics
+        return [
+            Quantity(self.text(part), semantics.compile(node), columnwise(semantics, node))
+            for node, part in found.items()
+        ]
 
 
 def _is_number(part: Part) -> bool:

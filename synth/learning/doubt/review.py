@@ -1,35 +1,26 @@
 """A table's blank rows summed up by kind, with the one whose label would teach the most."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import compress, islice
-from operator import attrgetter, not_
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from synth.language.columnar import Columnar
+from synth.language.packed import separated, woven
 from synth.language.types import Row
 from synth.learning.doubt.judge import Judge
 from synth.learning.doubt.questions import Judged, most_telling
+from synth.learning.doubt.screening import stand_ins
+from synth.learning.doubt.verdict_columns import VerdictColumn
 from synth.learning.doubt.verdicts import Disputed, OutOfRange, Status, Unseen, Verdict
-from synth.learning.examples import Record
-from synth.learning.memo import remembering
-from synth.search.shapes import outline, shape
+from synth.search.shapes import shape
 
-BATCH_ROWS = 2048
 MOST_KINDS = 2000  # rows of any further kind are only counted by status
 KEPT_OF_A_KIND = 500  # doubtful rows that may become the question
 MOST_KEPT = 10_000
 
 _shape = lru_cache(maxsize=1 << 12)(shape)
-
-
-def _shapes(cells: Columnar) -> Iterable[str]:
-    """Of each row, in one translation where no cell has a line break."""
-    texts = list(map("\0".join, cells))
-    outlines = outline("\n".join(texts)).split("\n")
-    return map(_shape, outlines if len(outlines) == len(texts) else map(outline, texts))
 
 
 class Kind(NamedTuple):
@@ -61,7 +52,6 @@ class Reviewer:
 
     def __init__(self, judge: Judge) -> None:
         self._judge = judge
-        self._verdicts = remembering(self._kinds_and_verdicts)
         self._statuses = dict.fromkeys(Status, 0)
         self._counts: Counter[Hashable] = Counter()
         self._firsts: dict[Hashable, Judged] = {}
@@ -69,28 +59,48 @@ class Reviewer:
         self._furthest: dict[Hashable, tuple[float, Judged]] = {}
 
     def judge(self, lines: Sequence[int], rows: Sequence[Row]) -> list[Verdict]:
-        found, counts = self._verdicts(rows), self._counts
-        kinds, verdicts = [kind for kind, _ in found], [verdict for _, verdict in found]
-        for status, number in Counter(map(attrgetter("status"), verdicts)).items():
-            self._statuses[status] += number
-        # Rows of a known kind that can be no question are only counted.
-        is_plain = [not verdict.gaps and kind in counts for kind, verdict in found]
-        for n in compress(range(len(found)), map(not_, is_plain)):
-            kind, judged = kinds[n], Judged(lines[n], rows[n], verdicts[n])
-            if kind not in counts:
-                if len(counts) == MOST_KINDS:
-                    continue
-                self._firsts[kind] = judged
-            counts[kind] += 1
-            if judged.verdict.gaps:
-                self._keep(kind, judged)
-        counts.update(compress(kinds, is_plain))
-        return verdicts
+        self.count(lines, rows, verdicts := self._judge.column(rows))
+        return list(verdicts)
 
-    def first_alike(self, row: Row, verdict: Verdict) -> int | None:
-        """The line of the first row of this one's kind."""
-        first = self._firsts.get(self._kind(row, verdict))
-        return first.line if first else None
+    def count(self, lines: Sequence[int], rows: Sequence[Row], verdicts: VerdictColumn) -> None:
+        """Sure rows are counted in bulk, and only the first of a kind is looked at."""
+        keys, kinds = self._keys(rows, verdicts), self._counts
+        sure = Counter(keys)
+        del sure[None]
+        self._statuses[Status.SURE] += sure.total()
+        singled = {n: (_doubt(v), v) for n, v in verdicts.others.items() if v}
+        first = 0
+        for key in sure if len(kinds) < MOST_KINDS else ():
+            if _shape(key) not in kinds:
+                first = keys.index(key, first)
+                singled[first] = _shape(key), verdicts[first]
+        places = sorted(singled)
+        for n, row in zip(places, Columnar.of(rows).at(places), strict=True):
+            kind, verdict = singled[n]
+            is_doubtful = verdict.status is not Status.SURE
+            self._statuses[verdict.status] += is_doubtful
+            if kind not in kinds:
+                if len(kinds) == MOST_KINDS:
+                    continue
+                self._firsts[kind] = Judged(lines[n], row, verdict)
+            kinds[kind] += is_doubtful
+            if verdict.gaps:
+                self._keep(kind, Judged(lines[n], row, verdict))
+        for key, number in sure.items():
+            if _shape(key) in kinds:
+                kinds[_shape(key)] += number
+
+    def firsts_alike(self, rows: Sequence[Row], verdicts: VerdictColumn) -> list[int | None]:
+        """For each row, the line of the first row of its kind."""
+
+        def line(kind: Hashable) -> int | None:
+            return self._firsts[kind].line if kind in self._firsts else None
+
+        keys = self._keys(rows, verdicts)
+        lines = list(map({k: line(_shape(k)) for k in set(keys) - {None}}.get, keys))
+        for n, verdict in verdicts.others.items():
+            lines[n] = line(_doubt(verdict)) if verdict else None
+        return lines
 
     def review(self) -> Review:
         kinds = []
@@ -113,27 +123,18 @@ class Reviewer:
             beyond = gap.distance, judged
             self._furthest[kind] = max(self._furthest.get(kind, beyond), beyond)
 
-    def _kinds_and_verdicts(self, rows: Sequence[Row]) -> list[tuple[Hashable, Verdict]]:
-        verdicts = self._judge.verdicts(rows)
-        shapes = _shapes(self._judge.columns_read(rows))
-        return [
-            (own if verdict.status is Status.SURE else self._kind((), verdict), verdict)
-            for own, verdict in zip(shapes, verdicts, strict=True)
-        ]
-
-    def _kind(self, row: Row, verdict: Verdict) -> Hashable:
-        if verdict.status is Status.SURE:
-            return _shape(outline("\0".join(self._judge.cells_read(row))))
-        gap = verdict.gaps[0] if verdict.gaps else None
-        if isinstance(gap, Unseen):
-            return gap.column, gap.feature, gap.is_absent
-        return gap if isinstance(gap, Disputed) else (verdict.reason,)
+    def _keys(self, rows: Sequence[Row], verdicts: VerdictColumn) -> list[Any]:
+        """For each sure row, a text with the shape of the cells that are read; for others, None."""
+        cells = separated(self._judge.columns_read(rows).columns, "\0")
+        keys: list[Any] = stand_ins(woven(cells, len(rows)))
+        for n in verdicts.others:
+            keys[n] = None
+        return keys
 
 
-def review(judge: Judge, records: Iterable[Record]) -> Review:
-    reviewer = Reviewer(judge)
-    blank = (record for record in records if record[2] is None)
-    while batch := list(islice(blank, BATCH_ROWS)):
-        lines, rows, _ = zip(*batch, strict=True)
-        reviewer.judge(lines, rows)
-    return reviewer.review()
+def _doubt(verdict: Verdict) -> Hashable:
+    """The kind of a row that is not sure."""
+    gap = verdict.gaps[0] if verdict.gaps else None
+    if isinstance(gap, Unseen):
+        return gap.column, gap.feature, gap.is_absent
+    return gap if isinstance(gap, Disputed) else (verdict.reason,)

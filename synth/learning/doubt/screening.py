@@ -1,43 +1,66 @@
 """Column-wide forms of the judge's tests, by which most rows are passed without a closer look."""
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import repeat
+from collections.abc import Callable, Iterator, Sequence, Set
+from itertools import compress, count
+from string import ascii_letters
+from typing import Any
 
-from synth.learning.doubt.coverage import Fact
-from synth.learning.doubt.fates import KEEPS
-from synth.learning.doubt.features import INNER_ZERO, LONGEST_CELL, mask
+from synth.language.packed import pack
+from synth.learning.doubt.coverage import Fact, Range
+from synth.learning.doubt.fates import KEEPS, fates
+from synth.learning.doubt.features import LONGEST_CELL
 
+_CLASSES = str.maketrans(ascii_letters + "12345678", "a" * 26 + "A" * 26 + "9" * 8)
 _LONG_WORD = re.compile("aaa+")
-_ASCII_MASK = bytes(ord("0" if c == ord("0") else mask(chr(c))) for c in range(128)) * 2
-_LETTERS = bytes(c if chr(c).isalpha() or chr(c) == "\n" else ord(" ") for c in range(128)) * 2
+_INNER_ZERO = re.compile("(?<=[09])0")
+_LETTERS = re.compile("[A-Za-z]+")
 
 
-def short_masks(cells: Sequence[str]) -> list[str]:
-    """Masks with each run of small letters cut to two, which leaves them the same features."""
-    text = "\n".join(cells)
-    masks = text.encode("ascii", "replace").translate(_ASCII_MASK).decode()
-    found = INNER_ZERO.sub("9", _LONG_WORD.sub("aa", masks)).split("\n")
-    if len(found) != len(cells) or max(map(len, cells)) > LONGEST_CELL:
-        return [_LONG_WORD.sub("aa", mask(cell)) for cell in cells]
-    for n in () if text.isascii() else range(len(cells)):
-        if not cells[n].isascii():
-            found[n] = _LONG_WORD.sub("aa", mask(cells[n]))
-    return found
+def stand_ins(cells: Sequence[str]) -> list[str]:
+    """For each cell a text with the same features and shape, such as `Aaa 099` for `Grace 007`.
+
+    Most cells of a column share a few of these, so whatever follows from one is worked out once.
+    """
+    if packed := pack(cells):
+        return packed.masks(LONGEST_CELL)
+    return list(map(_stand_in, cells))
 
 
-def usual_fates(cells: Sequence[str], outputs: Sequence[str], odd: Iterable[Fact]) -> list[bool]:
-    """For each cell, whether it is plain to see that none of its words meets an odd fate."""
-    pairs = {(fate.slot, fate.value == KEEPS) for _, fate in odd}
-    words, text = {word for word, _ in pairs}, "\n".join(cells)
-    lines = text.encode("ascii", "replace").lower().translate(_LETTERS).decode().split("\n")
-    if len(lines) != len(cells) or max(map(len, cells)) > LONGEST_CELL:
-        return [False] * len(cells)
-    usual = list(map(words.isdisjoint, map(str.split, lines)))
-    for n in [n for n, is_usual in enumerate(usual) if not is_usual]:
-        met = words.intersection(lines[n].split())
-        kept = map(str.__contains__, repeat(outputs[n].casefold()), met)
-        usual[n] = pairs.isdisjoint(zip(met, kept, strict=True))
-    if not text.isascii():
-        usual = [is_usual and cell.isascii() for is_usual, cell in zip(usual, cells, strict=True)]
-    return usual
+def _stand_in(cell: str) -> str:
+    if len(cell) > LONGEST_CELL:
+        return cell
+    return _INNER_ZERO.sub("9", _LONG_WORD.sub("aa", cell.translate(_CLASSES)))
+
+
+def places_where(is_suspect: Callable[[str], object], texts: Sequence[str]) -> Iterator[int]:
+    """Each distinct text is tested once."""
+    suspects = set(filter(is_suspect, set(texts)))
+    return compress(count(), map(suspects.__contains__, texts if suspects else ()))
+
+
+def with_odd_fates(
+    cells: Sequence[str], column: int, outputs: Sequence[str], odd: Set[Fact]
+) -> Iterator[int]:
+    """The places of the cells in which some word may meet an odd fate."""
+    pairs = {(fate.slot, fate.value == KEEPS) for own, fate in odd if own == column}
+    if not (words := sorted({word for word, _ in pairs})):
+        return
+    if (packed := pack(cells)) and (listed := pack(words)):
+        hits, others = packed.find_words(listed), packed.beyond_ascii()
+        met = list(zip(hits[::2], map(words.__getitem__, hits[1::2]), strict=True))
+        if packed.longest > LONGEST_CELL:
+            others += [n for n, cell in enumerate(cells) if len(cell) > LONGEST_CELL]
+    else:
+        met = [(n, w.lower()) for n, cell in enumerate(cells) for w in _LETTERS.findall(cell)]
+        others = [n for n, c in enumerate(cells) if len(c) > LONGEST_CELL or not c.isascii()]
+    yield from (n for n, word in met if (word, word in outputs[n].casefold()) in pairs)
+    yield from (n for n in others if not odd.isdisjoint(fates(cells[n], column, outputs[n])))
+
+
+def outside(numbers: Sequence[Any], ranges: Sequence[Range]) -> list[int]:
+    """The places of the numbers that lie in none of the ranges. None is no number."""
+    places: Sequence[int] = range(len(numbers))
+    for low, high in ranges:
+        places = [n for n in places if (x := numbers[n]) is not None and not low <= x <= high]
+    return list(places)

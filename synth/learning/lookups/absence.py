@@ -8,6 +8,7 @@ from synth.learning.doubt.coverage import OUTPUT
 from synth.learning.doubt.evidence import Evidence
 from synth.learning.doubt.features import Aspect
 from synth.learning.doubt.judge import Judge
+from synth.learning.doubt.verdict_columns import VerdictColumn
 from synth.learning.doubt.verdicts import Disputed, Gap, Status, Unseen, Verdict
 from synth.learning.hypothesis import Hypothesis
 from synth.learning.lookups.grammar import COLUMN_AS_KEY, Lookup, lookups_in
@@ -35,8 +36,8 @@ class LookupJudge(Judge):
         self._may_recover = any(not o.strict or o.lambdas for o in operators)  # from a failure
         self._vouched = _vouched_for(hypothesis)
 
-    def verdicts(self, rows: Sequence[Row]) -> list[Verdict]:
-        return list(map(self._with_keys, rows, super().verdicts(rows)))
+    def column(self, rows: Sequence[Row]) -> VerdictColumn:
+        return VerdictColumn.of(list(map(self._with_keys, rows, super().column(rows))))
 
     def _with_keys(self, row: Row, verdict: Verdict) -> Verdict:
         for lookup, value in self._lookups if verdict.output is None or self._may_recover else ():

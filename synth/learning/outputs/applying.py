@@ -1,54 +1,63 @@
-"""A model's outputs on batches of rows, as a function that can be sent to a worker."""
+"""A model's outputs or verdicts on batches of rows, as functions that can be sent to a worker."""
 
-from collections.abc import Callable, Sequence
-from functools import cached_property, partial
-from itertools import compress
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from typing import Any
 
+from synth.language.columnar import Columnar
 from synth.language.types import Row
-from synth.learning.doubt.verdicts import Verdict
+from synth.learning.doubt.date_orders import telling_rows
+from synth.learning.doubt.judge import Judge
+from synth.learning.doubt.verdict_columns import VerdictColumn
 from synth.learning.learned import Learned
 from synth.learning.memo import remembering
-from synth.learning.outputs.reviewing import row_verdict
 
-Predictions = tuple[list[list[str | None]], list[tuple[str, str]]]
+Wanted = Sequence[Sequence[bool]]  # for each output, whether it is wanted on each row
 
 
 class Applier:
-    """Gives each output's cells; and if it `judges`, each row's reason for doubt and status."""
+    """Gives each output's cells, and no notes."""
 
-    def __init__(self, outputs: Sequence[Learned], *, judges: bool) -> None:
-        self._outputs, self._judges = outputs, judges
+    def __init__(self, outputs: Sequence[Learned]) -> None:
+        self._outputs = outputs
+        self._predictors = [remembering(learned.hypothesis.predict_column) for learned in outputs]
 
     def __call__(
-        self, _lines: Sequence[int], rows: Sequence[Row], wanted: Sequence[Sequence[bool]]
-    ) -> Predictions:
-        if not self._judges:
-            return [answer(rows) for answer in self._answerers], []
-        columns = list(map(partial(_where, rows), self._answerers, wanted))
-        values = [[verdict and verdict.output for verdict in column] for column in columns]
-        worst = columns[0]
-        if len(columns) > 1:
-            targets = [learned.target for learned in self._outputs]
-            worst = [row_verdict(targets, cells) for cells in zip(*columns, strict=True)]
-        return values, [(verdict.reason, verdict.status) for verdict in worst]
-
-    @cached_property
-    def _answerers(self) -> list[Callable[[Sequence[Row]], list[Any]]]:
-        if self._judges:
-            return [remembering(learned.judge().verdicts) for learned in self._outputs]
-        return [remembering(learned.hypothesis.predict_all) for learned in self._outputs]
+        self, _lines: Sequence[int], rows: Sequence[Row], _wanted: Wanted
+    ) -> tuple[list[Sequence[str | None]], tuple[()]]:
+        return [predict(rows) for predict in self._predictors], ()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Without what it has compiled and remembered."""
-        return partial(Applier, judges=self._judges), (self._outputs,)
+        return Applier, (self._outputs,)
 
 
-def _where(
-    rows: Sequence[Row], judge: Callable[[Sequence[Row]], list[Verdict]], flags: Sequence[bool]
-) -> list[Any]:
-    """The verdicts on the flagged rows, and None on the others."""
-    if all(flags):
-        return judge(rows)
-    verdicts = iter(judge(list(compress(rows, flags))))
-    return [next(verdicts) if flag else None for flag in flags]
+class Judges:
+    """Gives each output's verdicts on the rows of one table that it is wanted on."""
+
+    def __init__(self, outputs: Sequence[Learned], table: Callable[[], Iterable[Row]]) -> None:
+        self._outputs = outputs
+        self._telling = [telling_rows(learned.hypothesis, table()) for learned in outputs]
+
+    def __call__(
+        self, _lines: Sequence[int], rows: Sequence[Row], wanted: Wanted
+    ) -> list[VerdictColumn]:
+        columns = []
+        for judge, flags in zip(self._remembering, wanted, strict=True):
+            is_whole = all(flags)
+            found = judge(rows if is_whole else Columnar.of(rows).where(flags))
+            column = found if isinstance(found, VerdictColumn) else VerdictColumn.of(found)
+            columns.append(column if is_whole else column.spread_over(flags))
+        return columns
+
+    @cached_property
+    def each(self) -> list[Judge]:
+        return list(map(Learned.judge, self._outputs, self._telling))
+
+    @cached_property
+    def _remembering(self) -> list[Callable[[Sequence[Row]], Any]]:
+        return [remembering(judge.column) for judge in self.each]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without what it has compiled and remembered."""
+        return {"_outputs": self._outputs, "_telling": self._telling}

@@ -1,16 +1,21 @@
 """Judging every output of a row. The row is as doubtful as its most doubtful cell."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import compress
-from typing import NamedTuple
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import compress, count, starmap
+from typing import Any, NamedTuple
 
 from synth.language.types import Row
 from synth.learning.doubt.review import Question, Review, Reviewer
+from synth.learning.doubt.verdict_columns import VerdictColumn
 from synth.learning.doubt.verdicts import Status, Verdict
 from synth.learning.learned import Learned
+from synth.learning.outputs.applying import Judges, Wanted
 from synth.wording import name_text
 
 _DOUBT = {status: rank for rank, status in enumerate(Status)}
+
+Asked = tuple[Sequence[int], Sequence[Row], Wanted]  # a batch of lines and their rows
 
 
 class Answers(NamedTuple):
@@ -41,50 +46,70 @@ class TableReviewer:
     ) -> None:
         """Rows that were answered, and lines that are `not_data`, stay out of the review."""
         self.targets = [learned.target for learned in outputs]
-        self._judges = [learned.judge(table()) for learned in outputs]
-        self.reviewers = list(map(Reviewer, self._judges))
+        self._judges = Judges(outputs, table)
+        self.reviewers = list(map(Reviewer, self._judges.each))
         self._answers = answers or [Answers({}, {})] * len(outputs)
         self._not_data = not_data
         self._statuses = dict.fromkeys(Status, 0)
 
     def verdicts(
-        self, lines: Sequence[int], rows: Sequence[Row], wanted: Sequence[Sequence[bool]]
-    ) -> list[Sequence[Verdict | None]]:
-        """For each output, those of the rows that it is wanted on; None too where it is typed."""
-        found = [self._column(n, lines, rows, flags) for n, flags in enumerate(wanted)]
-        if len(found) > 1:
-            for line, cells in zip(lines, zip(*found, strict=True), strict=True):
-                if line not in self._not_data and (worst := row_verdict(self.targets, cells)):
-                    self._statuses[worst.status] += 1
-        return found
+        self, asked: Iterable[Asked], spread: Callable[..., Iterator[Any]] = starmap
+    ) -> Iterator[tuple[Asked, list[VerdictColumn]]]:
+        """Each batch with each output's verdicts: None where it is not wanted, or is typed.
+
+        `spread` may run the judges on several batches at once. They are counted here, in order.
+        """
+        waiting: deque[Asked] = deque()
+
+        def sent() -> Iterator[Asked]:
+            for batch in asked:
+                waiting.append(batch)
+                yield batch
+
+        for columns in spread(self._judges, sent()):
+            lines, rows, _ = batch = waiting.popleft()
+            found = [self._counted(n, lines, rows, column) for n, column in enumerate(columns)]
+            if len(found) > 1:
+                worst = row_verdicts(self.targets, found)
+                for line, verdict in zip(lines, worst, strict=True):
+                    if verdict and line not in self._not_data:
+                        self._statuses[verdict.status] += 1
+            yield batch, found
 
     def review(self) -> TableReview:
         reviews = [reviewer.review() for reviewer in self.reviewers]
         statuses = self._statuses if len(reviews) > 1 else reviews[0].statuses
         return TableReview(statuses, dict(zip(self.targets, reviews, strict=True)))
 
-    def _column(
-        self, output: int, lines: Sequence[int], rows: Sequence[Row], wanted: Sequence[bool]
-    ) -> Sequence[Verdict | None]:
+    def _counted(
+        self, output: int, lines: Sequence[int], rows: Sequence[Row], judged: VerdictColumn
+    ) -> VerdictColumn:
+        """The verdicts as a person's answers leave them."""
         typed, repeats = self._answers[output]
-        if all(wanted) and not repeats and self._not_data.isdisjoint(lines):
-            return self.reviewers[output].judge(lines, rows)
-        placed = list(zip(lines, rows, wanted, strict=True))
-        is_open = [w and row not in repeats and n not in self._not_data for n, row, w in placed]
-        reviewer = self.reviewers[output]
-        judged = reviewer.judge(list(compress(lines, is_open)), list(compress(rows, is_open)))
-        if len(judged) == len(rows):
+        answered = list(compress(count(), map(repeats.__contains__, rows if repeats else ())))
+        left_out = [lines.index(line) for line in self._not_data if line in lines]
+        open_rows = judged.others | dict.fromkeys(answered + left_out)
+        self.reviewers[output].count(lines, rows, VerdictColumn(judged.outputs, open_rows))
+        if not answered:
             return judged
+        outputs, others = list(judged.outputs), dict(judged.others)
+        for n in answered:
+            if lines[n] in typed or judged[n] is None:
+                outputs[n] = others[n] = None
+            else:
+                outputs[n] = repeats[rows[n]]
+                others.pop(n, None)
+        return VerdictColumn(outputs, others)
 
-        def settled(line: int, row: Row, is_wanted: bool) -> Verdict | None:
-            if line in typed or not is_wanted:
-                return None
-            if row in repeats:
-                return Verdict(repeats[row], Status.SURE)
-            return self._judges[output].verdicts([row])[0]
 
-        remaining = iter(judged)
-        return [next(remaining) if o else settled(*p) for o, p in zip(is_open, placed, strict=True)]
+def row_verdicts(targets: Sequence[str], columns: Sequence[VerdictColumn]) -> VerdictColumn:
+    """The `row_verdict` of each row, but for the output of a sure one."""
+    if len(columns) == 1:
+        return columns[0]
+    places = set[int]().union(*(column.others for column in columns))
+    worst = {n: row_verdict(targets, [column[n] for column in columns]) for n in places}
+    others = {n: v for n, v in worst.items() if not v or v.status is not Status.SURE}
+    return VerdictColumn(columns[0].outputs, others)
 
 
 def row_verdict(targets: Sequence[str], cells: Sequence[Verdict | None]) -> Verdict | None:

@@ -5,25 +5,25 @@ A form takes the column of texts, and then the other arguments, which are the sa
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
-from itertools import repeat
-from operator import getitem
-from typing import Any
+from functools import lru_cache, partial
+from typing import Any, cast
 
+from synth.language.packed import Packed, pack
 from synth.operators.text import case, cutting, rewriting
-from synth.operators.text.patterns import compiled, spans
+from synth.operators.text.patterns import compiled, matched_texts, spans
 
 Texts = Sequence[str]
-Cut = list[str | None]
+Cut = Sequence[str | None]
 
 _RUN = re.compile(r"(\[[^\[\]]+\]|\\[SdwW])\+")  # of the characters in one class
 
 
-def _slices(texts: Texts, start: int | None, end: int | None) -> list[str]:
-    return list(map(getitem, texts, repeat(slice(start, end))))
+def _slices(texts: Texts, start: int | None, end: int | None) -> Cut:
+    bounds = slice(start, end)
+    return packed.sliced(bounds) if (packed := pack(texts)) else [text[bounds] for text in texts]
 
 
-def _nth(lists: Iterable[Sequence[str]], nth: int) -> Cut:
+def _nth(lists: Iterable[Sequence[str]], nth: int) -> list[str | None]:
     fewest = nth + 1 if nth >= 0 else -nth
     return [items[nth] if len(items) >= fewest else None for items in lists]
 
@@ -32,20 +32,23 @@ def _match(texts: Texts, pattern: str, nth: int) -> Cut | None:
     regex = compiled(pattern, True)
     if regex.groups:
         return None
-    spaced = _runs_apart(texts, pattern)
-    found = _nth(map(regex.findall, texts) if spaced is None else map(str.split, spaced), nth)
-    for n in _beyond_ascii(texts):
-        (found[n],) = _nth([[texts[n][a:b] for a, b in spans(texts[n], pattern)]], nth)
-    return found
+    if (members := _members(pattern)) and (packed := pack(texts)):
+        texts, found = packed, cast(Cut, packed.run(members, nth))
+    else:
+        found = _nth(map(regex.findall, texts), nth)
+    if not (places := _beyond_ascii(texts)):
+        return found
+    mended = list(found)
+    for n in places:
+        (mended[n],) = _nth([matched_texts(texts[n], pattern)], nth)
+    return mended
 
 
 def _field(texts: Texts, separator: str, nth: int) -> Cut | None:
     if (mark := _one_character(separator)) is not None:
-        if nth == 0:
-            return [text.partition(mark)[0] for text in texts]
-        if nth == -1:
-            return [text.rpartition(mark)[2] for text in texts]
-        return _nth(map(str.split, texts, repeat(mark)), nth)
+        if packed := pack(texts):
+            return packed.field(mark, nth)
+        return _nth((text.split(mark) for text in texts), nth)
     regex = compiled(separator, True)
     if regex.groups:
         return None
@@ -56,21 +59,14 @@ def _field(texts: Texts, separator: str, nth: int) -> Cut | None:
     return found
 
 
-def _beside(side: int) -> Callable[[Texts, str, int], Cut | None]:
-    """What stands before (0) or after (2) the first or last of a character."""
-
-    def form(texts: Texts, pattern: str, nth: int) -> Cut | None:
-        if (mark := _one_character(pattern)) is None or nth not in (0, -1):
-            return None
-        parts = map(str.rpartition if nth else str.partition, texts, repeat(mark))
-        return [part[side] if part[1] else None for part in parts]
-
-    return form
+def _beside(texts: Texts, pattern: str, nth: int, *, is_after: bool) -> Cut | None:
+    mark = _one_character(pattern)
+    return packed.beside(mark, nth, is_after) if mark and (packed := pack(texts)) else None
 
 
 def _beyond_ascii(texts: Texts) -> list[int]:
-    if "".join(texts).isascii():
-        return []
+    if isinstance(texts, Packed):
+        return texts.beyond_ascii()
     return [n for n, text in enumerate(texts) if not text.isascii()]
 
 
@@ -79,34 +75,23 @@ def _one_character(pattern: str) -> str | None:
     return mark if mark.isascii() and mark and re.escape(mark) == pattern else None
 
 
-def _runs_apart(texts: Texts, pattern: str) -> list[str] | None:
-    """For a pattern of runs, each ASCII text with spaces for all that it does not match."""
-    table = _blanking(pattern)
-    if table is None:
-        return None
-    lines = "\n".join(texts).encode("ascii", "replace").translate(table).decode().split("\n")
-    return lines if len(lines) == len(texts) else None
-
-
 @lru_cache(maxsize=256)
-def _blanking(pattern: str) -> bytes | None:
+def _members(pattern: str) -> bytes | None:
+    """For a pattern of runs, whether each ASCII character may be in one."""
     if not _RUN.fullmatch(pattern):
         return None
-    members = [c for c in range(128) if compiled(pattern, True).fullmatch(chr(c))]
-    if any(chr(c).isspace() for c in members):
-        return None
-    return bytes(c if c in members or chr(c) == "\n" else ord(" ") for c in range(256))
+    return bytes(bool(compiled(pattern, True).fullmatch(chr(c))) for c in range(128))
 
 
 def _mapped(method: Callable[[str], str]) -> Callable[[Texts], list[str]]:
     return lambda texts: list(map(method, texts))
 
 
-COLUMN_FORMS: dict[Callable[..., Any], Callable[..., list[Any] | None]] = {
+COLUMN_FORMS: dict[Callable[..., Any], Callable[..., Cut | None]] = {
     cutting.match: _match,
     cutting.field: _field,
-    cutting.before: _beside(0),
-    cutting.after: _beside(2),
+    cutting.before: partial(_beside, is_after=False),
+    cutting.after: partial(_beside, is_after=True),
     cutting.prefix: lambda texts, end: _slices(texts, None, end),
     cutting.suffix: lambda texts, start: _slices(texts, start, None),
     cutting.slice_text: _slices,

@@ -3,25 +3,35 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TextIO
 
 from synth.errors import InputError
 from synth.language.columnar import Columnar
+from synth.language.packed import split_grid
 from synth.tables.layout import SAMPLE_ROWS, find_start
 from synth.tables.limits import MAX_CELL_LENGTH
 from synth.tables.options import ReadOptions
-from synth.tables.source import BLOCK, Block, Source
+from synth.tables.source import Block, Source
 
 _DELIMITERS = ",;\t|"
 FIRST_BLOCK = 1 << 13  # characters: the block with the header is split the slow way
+BLOCK = 1 << 17  # each later one, which the CPU's cache holds with the spans of its cells
 FEWEST_LINES = 32  # of a block, where lines are long: each block has a cost for each column
 _LONGEST_QUOTED = 3 * MAX_CELL_LENGTH  # any longer is sure to be over the limit
 
 Record = tuple[int, str, list[str]]  # first line, text with its line end, cells
+
+
+class Grid(NamedTuple):
+    """A block of which every line is a row."""
+
+    cells: Columnar
+    bodies: Sequence[str]  # the lines without their ends
+    is_bare: bool  # no quotes or padding: a line is its cells, with delimiters between
 
 
 @dataclass(frozen=True)
@@ -29,20 +39,29 @@ class Dialect:
     delimiter: str
     spaced: bool = False  # a space follows each delimiter and is no part of the cell
 
-    def blocks(self, source: Source) -> Iterator[Block]:
-        """The file's text, cut between records."""
+    def blocks(self, source: Source, width: int = 0) -> Iterator[tuple[Block, Grid | None]]:
+        """The file's text, cut between records; and its cells, where each line has `width`."""
         with source.read_text() as file:
-            line, size = 1, FIRST_BLOCK
+            line, size, usual = 1, FIRST_BLOCK, BLOCK if width else FIRST_BLOCK
             while text := source.next_lines(file, size):
-                start = self._open_quote(text, 0)
-                while 0 <= start > len(text) - _LONGEST_QUOTED and (
-                    more := source.next_lines(file, len(text) - start)
-                ):
-                    text += more
-                    start = self._open_quote(text, start)
-                yield (block := Block.of(line, text))
+                if grid := self._packed_grid(text, width):
+                    end = "\r\n" if text.endswith("\r\n") else "\n"
+                    block = Block(line, text, len(grid.cells), end)
+                else:
+                    block = Block.of(line, self._with_quotes_closed(text, source, file))
+                    grid = self._regular_grid(block, width) if width else None
+                yield block, grid
                 line, length = line + block.breaks, len(text) // max(block.breaks, 1)
-                size = min(max(BLOCK, FEWEST_LINES * length), FEWEST_LINES * BLOCK)
+                size = min(max(usual, FEWEST_LINES * length), FEWEST_LINES * BLOCK)
+
+    def _with_quotes_closed(self, text: str, source: Source, file: TextIO) -> str:
+        start = self._open_quote(text, 0)
+        while 0 <= start > len(text) - _LONGEST_QUOTED and (
+            more := source.next_lines(file, len(text) - start)
+        ):
+            text += more
+            start = self._open_quote(text, start)
+        return text
 
     def _open_quote(self, text: str, start: int) -> int:
         """Where a quoted cell starts that has not ended with the text; or -1."""
@@ -60,28 +79,39 @@ class Dialect:
         except csv.Error as error:
             raise MalformedRecord(f"{name}, line {block.line + read}: {_explain(error)}") from error
 
-    def regular_grid(self, block: Block, width: int) -> Columnar | None:
+    def _packed_grid(self, text: str, width: int) -> Grid | None:
+        found = None if self.spaced else split_grid(text, self.delimiter, width, MAX_CELL_LENGTH)
+        if found is None:
+            return None
+        return Grid(Columnar(found[:-1], len(found[-1])), found[-1], '"' not in text)
+
+    def _regular_grid(self, block: Block, width: int) -> Grid | None:
         """The cells of a block, quickly, if each line is a row of this width and ends alike."""
         (_, text, count, end), delimiter = block, self.delimiter
-        if not (end and text.endswith(end)) or len(text) > MAX_CELL_LENGTH:
+        if not (end and text.endswith(end)):
+            return None
+        lines = text.split(end)[:-1]
+        if max(map(len, lines)) > MAX_CELL_LENGTH:
             return None
         if '"' in text or self.spaced:
             try:
-                rows = list(self._reader(text.split(end)[:-1]))
+                rows = list(self._reader(lines))
             except csv.Error:
                 return None
             is_regular = len(rows) == count and set(map(len, rows)) == {width}
-            return Columnar.of(rows) if is_regular and all(map(any, rows)) else None
+            is_regular = is_regular and all(map(any, rows))
+            return Grid(Columnar.of(rows), lines, is_bare=False) if is_regular else None
         # Each line end becomes a cell, and these must then stand evenly apart.
         cells = text.replace(end, f"{delimiter}\n{delimiter}").split(delimiter)
         step = width + 1
         if len(cells) != count * step + 1 or cells[width::step].count("\n") != count:
             return None
         grid = Columnar([cells[slot:-1:step] for slot in range(width)], count)
-        return grid if all(grid.columns[0]) or all(map(any, grid)) else None
+        is_regular = all(grid.columns[0]) or all(map(any, grid))
+        return Grid(grid, lines, is_bare=True) if is_regular else None
 
     def records(self, source: Source) -> Iterator[Record]:
-        for block in self.blocks(source):
+        for block, _ in self.blocks(source):
             yield from self.records_in(block, source.name)
 
     def _reader(self, lines: list[str]) -> Any:

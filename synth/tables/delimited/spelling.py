@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from synth.language.packed import woven_text
 from synth.tables.decimals import with_comma
 from synth.tables.delimited.dialect import Dialect
 
@@ -28,7 +29,7 @@ class Spelling:
             cells = list(map(with_comma, cells))
         if self._padding or self._quotes_text:
             return list(map(self._cell, cells))
-        text, delimiter = "".join(cells), self._delimiter
+        text, delimiter = woven_text([cells], len(cells)), self._delimiter
         if '"' in text or "\n" in text or "\r" in text:
             return list(map(self._cell, cells))
         return [f'"{c}"' if delimiter in c else c for c in cells] if delimiter in text else cells

@@ -2,15 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import repeat
-from operator import add
+from itertools import repeat, starmap
 from pathlib import Path
 
 from synth.errors import InputError
-from synth.language.columnar import Columnar, has_none
+from synth.language.columnar import Columnar
+from synth.language.packed import (
+    all_filled,
+    any_filled,
+    differing,
+    has_none,
+    separated,
+    woven,
+    woven_text,
+)
 from synth.tables.batch import Batch, Edits
 from synth.tables.decimals import comma_columns, with_point
-from synth.tables.delimited.dialect import Record, find_dialect
+from synth.tables.delimited.dialect import Grid, Record, find_dialect
 from synth.tables.delimited.spelling import Spelling
 from synth.tables.filling import Filler
 from synth.tables.layout import find_layout
@@ -25,7 +33,8 @@ class _Records(Batch):
     """With the text of its rows; `others` are the records that are no rows, such as the header."""
 
     block: Block
-    texts: Sequence[str] | None = None  # None where the block's lines are its rows
+    grid: Grid | None = None  # where the block's lines are its rows; otherwise there are these:
+    texts: Sequence[str] = ()
     counts: Sequence[int] = ()  # of each row's cells, unless all are as wide as the table
     others: list[Record] = field(default_factory=list)
 
@@ -45,14 +54,13 @@ class DelimitedTable(Table):
         self._comma_columns = self._find_comma_columns(options.decimal)
 
     def _read(self) -> Iterator[_Records]:
-        return map(self._batch, self._dialect.blocks(self._source))
+        return starmap(self._batch, self._dialect.blocks(self._source, self._layout.width))
 
-    def _batch(self, block: Block) -> _Records:
-        layout, is_ascii = self._layout, block.text.isascii()
-        is_body = block.line >= layout.first_line
-        if is_body and (grid := self._dialect.regular_grid(block, layout.width)):
-            lines, cells = range(block.line, block.line + len(grid)), self._cleaned(grid)
-            return _Records(lines=lines, cells=cells, block=block, is_ascii=is_ascii)
+    def _batch(self, block: Block, grid: Grid | None) -> _Records:
+        is_ascii = block.text.isascii()
+        if grid and block.line >= self._layout.first_line:
+            lines, cells = range(block.line, block.line + block.breaks), self._cleaned(grid.cells)
+            return _Records(lines=lines, cells=cells, block=block, grid=grid, is_ascii=is_ascii)
         rows: list[Record] = []
         others: list[Record] = []
         for record in self._dialect.records_in(block, self.name):
@@ -117,26 +125,26 @@ class DelimitedTable(Table):
     def _filled(
         self, batch: _Records, edits: Edits, spelling: Spelling, added: Sequence[str]
     ) -> str:
-        if batch.texts is None:
-            end = batch.block.end
-            bodies = self._edited(batch.block.text.split(end)[:-1], batch, edits, spelling)
-            return end.join(bodies) + end
+        if batch.grid:
+            parts = self._edited(batch.grid.bodies, batch, edits, spelling)
+            return woven_text([*parts, batch.block.end], len(batch.lines))
         bodies = [text.rstrip("\r\n") for text in batch.texts]
         ends = [text[len(body) :] for text, body in zip(batch.texts, bodies, strict=True)]
         for n, count in enumerate(batch.counts):
             is_written = added or any(texts[n] for texts in edits.values())
             if count != self._layout.width and is_written:
                 bodies[n] = self._squared(bodies[n])
-        texts = map(add, self._edited(bodies, batch, edits, spelling), ends)
+        texts = woven([*self._edited(bodies, batch, edits, spelling), ends], len(ends))
         placed = list(zip(batch.lines, texts, strict=True))
         placed += [(record[0], self._widened(record, added)) for record in batch.others]
         return "".join(text for _, text in sorted(placed))
 
     def _edited(
-        self, bodies: list[str], batch: _Records, edits: Edits, spelling: Spelling
-    ) -> list[str]:
-        """A column at a time. Cells at a record's end are appended, so it need not be parsed."""
+        self, bodies: Sequence[str], batch: _Records, edits: Edits, spelling: Spelling
+    ) -> list[Sequence[str]]:
+        """The parts to weave the records from. Only one that has quotes may need to be parsed."""
         delimiter, layout = self._dialect.delimiter, self._layout
+        bare = list(batch.grid.cells.columns) if batch.grid and batch.grid.is_bare else None
         appended = []
         for position, texts in sorted(edits.items()):
             is_new = position >= len(self.columns)
@@ -147,16 +155,21 @@ class DelimitedTable(Table):
                 appended.append(written)
                 continue
             slot, olds = layout.positions[position], batch.cells.columns[position]
-            is_last = slot == layout.width - 1
-            if is_last and all(texts) and all(map(str.endswith, bodies, repeat(delimiter))):
-                bodies = list(map(add, bodies, written))
-                continue
-            for n, (new, old) in enumerate(zip(texts, olds, strict=True)):
-                if new is not None and new != old:
+            is_whole, is_last = all_filled(texts) and not any_filled(olds), slot == layout.width - 1
+            if is_whole and bare:
+                bare[slot] = written
+            elif is_whole and is_last and all(map(str.endswith, bodies, repeat(delimiter))):
+                bodies = woven([bodies, written], len(bodies))
+            elif bare:
+                bare[slot] = spliced = list(bare[slot])
+                for n in _changes(texts, olds):
+                    spliced[n] = written[n]
+            else:
+                bodies = list(bodies)
+                for n in _changes(texts, olds):
                     bodies[n] = self._changed(bodies[n], slot, written[n])
-        return (
-            list(map(delimiter.join, zip(bodies, *appended, strict=True))) if appended else bodies
-        )
+        is_spliced = len(appended) < len(edits)
+        return separated([*(bare if bare and is_spliced else [bodies]), *appended], delimiter)
 
     def _changed(self, body: str, slot: int, text: str) -> str:
         parts = self._dialect.cell_texts(body)
@@ -179,3 +192,7 @@ class DelimitedTable(Table):
         else:
             return text
         return self._dialect.delimiter.join([body, *new]) + text[len(body) :]
+
+
+def _changes(texts: Sequence[str | None], olds: Sequence[str]) -> list[int]:
+    return [n for n in differing(texts, olds) if texts[n] is not None]

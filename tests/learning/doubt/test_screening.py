@@ -8,8 +8,9 @@ import pytest
 
 import synth
 from synth.learning.doubt.fates import fates
-from synth.learning.doubt.features import layout, mask
-from synth.learning.doubt.screening import short_masks, usual_fates
+from synth.learning.doubt.features import LONGEST_CELL, layout, mask
+from synth.learning.doubt.screening import stand_ins, with_odd_fates
+from synth.search.shapes import shape
 from synth.storage.models import load_model
 
 MODELS = Path(__file__).parents[2] / "storage/models/v1"
@@ -39,7 +40,7 @@ def check(learned, seeds):
 
 
 @pytest.mark.parametrize("name", RECORDED)
-def test_saved_models(name):
+def test_saved_models(name, either_columns):
     (learned,) = load_model(MODELS / f"{name}.json")
     check(learned, [tuple(row[:-1]) for row in RECORDED[name]["rows"]])
 
@@ -52,17 +53,18 @@ def test_a_program_with_rivals_and_odd_fates():
     check(learned, [row[:1] for row in rows])
 
 
-@pytest.mark.parametrize("alphabet", [CHARACTERS, CHARACTERS[:-1], CHARACTERS[:-2]])
-def test_short_masks_and_usual_fates(alphabet):
+@pytest.mark.parametrize("alphabet", [CHARACTERS + "ß٣\u0301", CHARACTERS, CHARACTERS[:-2]])
+def test_stand_ins_and_odd_fates(alphabet, either_columns):
     r = random.Random(1)
     cells = ["".join(r.choices(alphabet, k=r.randint(0, 12))) for _ in range(400)]
-    for cell, short in zip(cells, short_masks(cells), strict=True):
-        assert layout(short).features.keys() == layout(mask(cell)).features.keys()
+    cells += ["a" * (LONGEST_CELL + extra) + "-1" for extra in (-2, 0)]
+    for cell, short in zip(cells, stand_ins(cells), strict=True):
+        assert layout(mask(short)).features.keys() == layout(mask(cell)).features.keys()
+        assert shape(short) == shape(cell)
     outputs = [cell[:4] for cell in cells]
     met = [set(fates(cell, 0, output)) for cell, output in zip(cells, outputs, strict=True)]
-    odd = set(r.sample(sorted(set().union(*met)), 8))
-    passed = [
-        own for own, is_usual in zip(met, usual_fates(cells, outputs, odd), strict=True) if is_usual
-    ]
-    assert all(map(odd.isdisjoint, passed))
-    assert passed or "\n" in alphabet
+    odd = set(r.sample(sorted(set().union(*met)), 8)) | met[-1]
+    expected = {n for n, own in enumerate(met) if own & odd}
+    found = set(with_odd_fates(cells, 0, outputs, odd))
+    assert found >= expected
+    assert all(not cells[n].isascii() for n in found - expected)

@@ -80,8 +80,10 @@ def column_groupings(name: str, cells: Sequence[str]) -> Iterator[Grouping]:
 
 
 def _remainders(name: str) -> Iterator[Partition]:
+    read = cache(read_int)
+
     def key(modulus: int, cell: str) -> int | None:
-        return None if (number := read_int(cell)) is None else number % modulus
+        return None if (number := read(cell)) is None else number % modulus
 
     def describe(modulus: int, cell: str) -> str:
         return f"{name} % {modulus} is {key(modulus, cell)}"

@@ -7,6 +7,7 @@ from decimal import Decimal
 from synth.learning.diagnosis.causes.scan import FEWEST_MISSES, Case, Cause, shared_cause
 from synth.learning.examples import Example
 from synth.learning.hypothesis import Hypothesis, agrees
+from synth.learning.scoring import Missed
 
 MISSES_EXAMINED, ROWS_EXAMINED = 1000, 3000
 
@@ -19,12 +20,14 @@ class MissSample:
         self.kept: list[Case] = []
         self._draw = random.Random("synth misses").randrange
 
-    def add(self, case: Case) -> None:
-        self.count += 1
-        if len(self.kept) < MISSES_EXAMINED:
-            self.kept.append(case)
-        elif (place := self._draw(self.count)) < MISSES_EXAMINED:
-            self.kept[place] = case
+    def add(self, missed: Missed) -> None:
+        (lines, rows, _), outputs = missed
+        for n in range(len(lines)):
+            self.count += 1
+            is_full = len(self.kept) == MISSES_EXAMINED
+            place = self._draw(self.count) if is_full else len(self.kept)
+            if place < MISSES_EXAMINED:
+                self.kept[place : place + 1] = [Case(lines[n], rows[n], outputs[n])]
 
     def cause(
         self, hypothesis: Hypothesis, shuffled: Sequence[Example], tolerance: Decimal | None

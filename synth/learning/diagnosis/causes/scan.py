@@ -127,11 +127,11 @@ def _chances(observations: Sequence[_Observation]) -> list[float]:
 def _by_cell(
     observations: Sequence[_Observation], chances: Sequence[float], position: int
 ) -> dict[str, _Tally]:
-    tallies: dict[str, _Tally] = {}
+    sums: dict[str, tuple[int, int, float]] = {}
     for (cells, is_miss, _), chance in zip(observations, chances, strict=True):
-        rows, misses, expected = tallies.get(cells[position], (0, 0, 0.0))
-        tallies[cells[position]] = _Tally(rows + 1, misses + is_miss, expected + chance)
-    return tallies
+        rows, misses, expected = sums.get(cells[position], (0, 0, 0.0))
+        sums[cells[position]] = rows + 1, misses + is_miss, expected + chance
+    return dict(zip(sums, map(_Tally._make, sums.values()), strict=True))
 
 
 def _regions(grouping: Grouping, tallies: dict[str, _Tally], rows: int) -> Iterator[_Region]:
