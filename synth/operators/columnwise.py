@@ -5,18 +5,21 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from functools import lru_cache
+from itertools import compress
 from operator import add
+from typing import Any
 
 from synth.language.columnar import column_of
 from synth.language.packed import has_none, pack, woven
 from synth.language.program import Program
 from synth.language.types import READERS, Row, Type, Value
-from synth.operators.guard import AbandonedError
+from synth.operators.guard import AbandonedError, Guard
 from synth.operators.number_columns import EXACT_FORMS, read_numbers
 from synth.operators.semantics import SURPRISES, Evaluator, Fixed, Semantics
 from synth.operators.text.column_forms import COLUMN_FORMS
 from synth.operators.text.rewriting import concat
 
+FEWEST_BATCHED = 4  # calls of a user's function, for a batch to pay
 REMEMBERED_CELLS = 1 << 15  # of a column, with the numbers that they read as
 
 Columnwise = Callable[[Sequence[Row]], Sequence[Value]]
@@ -117,7 +120,17 @@ def over_columns(meaning: Callable[..., Value], strict: bool) -> OverColumns:
         except Exception:
             return row_by_row(columns)
 
-    return on_every_row
+    def in_a_batch(columns: Sequence[Sequence[Value]]) -> tuple[Value, ...]:
+        if len(columns[0]) < FEWEST_BATCHED:
+            return on_every_row(columns)
+        if not (strict and any(map(has_none, columns))):
+            return tuple(guard.calls(columns) or row_by_row(columns))
+        kept = [not has_none(arguments) for arguments in zip(*columns, strict=True)]
+        values = iter(in_a_batch([list(compress(column, kept)) for column in columns]))
+        return tuple([next(values) if is_kept else None for is_kept in kept])
+
+    guard: Any = getattr(meaning, "__self__", None)
+    return in_a_batch if isinstance(guard, Guard) else on_every_row
 
 
 def _row_by_row(evaluate: Evaluator) -> Columnwise:

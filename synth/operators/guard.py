@@ -7,6 +7,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
+from itertools import chain
+from math import isfinite
+from numbers import Rational
 from types import FrameType, NoneType
 from typing import Any, NoReturn
 
@@ -15,6 +19,7 @@ from synth.operators.watchdog import LONGEST_TICK, HangError, Watchdog
 FIRST_PATIENCE, LEAST_PATIENCE = 10.0, 0.004  # seconds for one call; each hang quarters it
 BITS_PER_ITEM = 4  # an integer may have this many bits for each item that a list may have
 STRIKES = 2  # of trouble beyond one end of an argument's range, before that end is closed
+BATCH_PATIENCE = 0.25  # of the patience for one call
 RISING = (16, 64, 256, 1024, 4096, 16384)
 
 _PLAIN = frozenset((str, int, bool, Decimal, frozenset, NoneType))
@@ -33,6 +38,7 @@ class Record:
     has_answered: bool = False
     last_error: str = ""
     trouble: str = ""  # its first hang or oversized result
+    is_slow: bool = False  # a batch of calls has run out of time
 
     @property
     def complaint(self) -> str:
@@ -55,9 +61,10 @@ class Guard:
         longest: int = sys.maxsize,
     ) -> None:
         self.function, self.floats, self.record, self.longest = function, floats, record, longest
-        self.is_wary = bool(floats)
+        self.is_wary = False
         """Whether each call's arguments are looked at first."""
         self.has_given_up = False
+        self._mixes_floats = False  # with our exact numbers, so it is given those as floats too
         self._hung: set[tuple[Any, ...]] = set()
         self._farthest: dict[tuple[int, int], int] = {}  # answered, by position and sign
         self._strikes: dict[tuple[int, int], list[int]] = {}
@@ -66,7 +73,13 @@ class Guard:
         if not (watchdog := _THREAD.watchdog).is_on:
             watchdog.start()
         try:
-            value = self._warily(arguments) if self.is_wary else self.function(*arguments)
+            try:
+                is_direct = not (self.is_wary or self.floats)
+                value = self.function(*arguments) if is_direct else self._warily(arguments)
+            except TypeError as error:
+                if "Decimal" not in str(error):
+                    raise
+                self._mixes_floats, value = True, self._warily(_floated(arguments))
             kind = type(value)
             if kind is int:
                 size = value.bit_length() // BITS_PER_ITEM
@@ -74,8 +87,7 @@ class Guard:
                 size = len(value) if kind is str or kind is tuple or kind is list else 0
             if size > self.longest:
                 raise MemoryError
-            is_plain = kind in _PLAIN or (kind is tuple and _PLAIN.issuperset(map(type, value)))
-            self.record.has_answered, value = True, value if is_plain else _exact(value)
+            self.record.has_answered, value = True, value if kind in _PLAIN else _exact(value)
         except HangError:
             watchdog.pardoned = sys._getframe()
             if watchdog.culprit is not watchdog.pardoned:
@@ -94,6 +106,44 @@ class Guard:
             raise
         return value
 
+    def calls(self, columns: Sequence[Sequence[Any]]) -> list[Any] | None:
+        """`call` on each row, with None where it fails, but watched and checked as one batch.
+
+        None if the rows must be taken one at a time.
+        """
+        if self.is_wary or self.record.is_slow or not self.record.has_answered:
+            return None
+        values: list[Any] = []
+        batch = Record("", BATCH_PATIENCE * self.record.patience)
+        try:
+            Guard(partial(self._run_all, columns, values), (), batch).call()
+            if (longest := _longest_plain(values)) is None:
+                values = list(map(_exact, values))
+                longest = max(map(_size, values))
+        except Exception:
+            self.record.is_slow = bool(batch.trouble)
+            return None
+        return values if longest <= self.longest else None
+
+    def _run_all(self, columns: Sequence[Sequence[Any]], values: list[Any]) -> None:
+        if self.floats:
+            columns = [[*map(float, c)] if i in self.floats else c for i, c in enumerate(columns)]
+        results = map(self._in_either_type if self._mixes_floats else self.function, *columns)
+        while len(values) < len(columns[0]):
+            try:
+                values += results
+            except (ArithmeticError, LookupError, ValueError):
+                values.append(None)
+            else:
+                if len(values) < len(columns[0]):
+                    raise StopIteration  # as the function did, which `map` takes for the end
+
+    def _in_either_type(self, *arguments: Any) -> Any:
+        try:
+            return self.function(*arguments)
+        except TypeError as error:
+            return self.function(*_floated(arguments)) if "Decimal" in str(error) else None
+
     def find_limits(self, arguments: Sequence[Any]) -> None:
         """Raise each integer by steps, to meet a power or a repetition while it is harmless."""
         trouble, small = self.record.trouble, [3 if type(a) is int else a for a in arguments]
@@ -111,7 +161,7 @@ class Guard:
     def relax(self) -> None:
         """End the trials: look at the arguments only if there has been cause to."""
         self.has_given_up = False
-        self.is_wary = bool(self.floats or self._hung or self._strikes)
+        self.is_wary = bool(self._hung or self._strikes)
 
     def _warily(self, arguments: tuple[Any, ...]) -> Any:
         if self._hung and arguments in self._hung:
@@ -124,7 +174,7 @@ class Guard:
         value = self.function(
             *[float(a) if i in self.floats else a for i, a in enumerate(arguments)]
         )
-        if _size(value) <= self.longest:
+        if self.is_wary and _size(value) <= self.longest:
             for end, reach in _ends(arguments):
                 self._farthest[end] = max(reach, self._farthest.get(end, reach))
         return value
@@ -179,12 +229,13 @@ class FrozenDict(dict[Any, Any]):
 
 def _exact(value: Any) -> Any:
     """The value in synth's own types, which can be compared and hashed."""
+    if type(value) in _PLAIN:
+        return value
     if isinstance(value, float):
-        number = Decimal(str(value))
-        return number if number.is_finite() else None
-    if isinstance(value, list | tuple):
-        if _PLAIN.issuperset(map(type, value)):
-            return value if hasattr(value, "_make") else tuple(value)
+        return Decimal(str(value)) if isfinite(value) else None
+    if type(value) is tuple:
+        return value if _PLAIN.issuperset(map(type, value)) else tuple(map(_exact, value))
+    if isinstance(value, (list, tuple)):
         return getattr(value, "_make", tuple)(map(_exact, value))  # a NamedTuple stays one
     if isinstance(value, set):
         return frozenset(value)
@@ -192,6 +243,30 @@ def _exact(value: Any) -> Any:
         return FrozenDict(zip(value, map(_exact, value.values()), strict=True))
     hash(value)  # the search cannot keep what it cannot hash, so that counts as failing
     return value
+
+
+def _floated(value: Any) -> Any:
+    if type(value) is Decimal:
+        return float(value)
+    is_tuple = isinstance(value, tuple)
+    return getattr(value, "_make", tuple)(map(_floated, value)) if is_tuple else value
+
+
+def _longest_plain(values: list[Any]) -> int | None:
+    """The greatest `_size`, if the values are of one type and `_exact` would change none."""
+    kinds = {*map(type, values)}
+    if NoneType in kinds:
+        values = [value for value in values if value is not None]
+        kinds.remove(NoneType)
+    if kinds == {int}:
+        return max(map(int.bit_length, values)) // BITS_PER_ITEM
+    is_nested = kinds == {tuple} and not _PLAIN.issuperset(map(type, chain.from_iterable(values)))
+    if is_nested and _longest_plain([*chain.from_iterable(values)]) is None:
+        return None
+    if kinds in ({str}, {tuple}):
+        return max(map(len, values))
+    is_whole = kinds <= {bool, Decimal, frozenset} or all(issubclass(k, Rational) for k in kinds)
+    return 0 if is_whole and int not in kinds else None
 
 
 def _size(value: Any) -> int:

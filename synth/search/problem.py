@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
 from importlib import import_module
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 from synth.language.grammar import Choice, Grammar, Limits
@@ -57,6 +57,10 @@ class Progress:
     """Programs of more bits than this are no longer of interest. It only falls."""
     best: Program | None = None
     """The cheapest program that any strategy has yielded, by `Problem.cost`."""
+    near_misses: Sequence[Program] = ()
+    """Those whose values come closest to the goal, even if none is right. The closest is first."""
+    components: Any = None
+    """Deduction's, for local search to draw on."""
     ruled_out_below: int = 0
     """No program of fewer bits fits, unless it has been yielded. It only rises, and by proof."""
     look_on: bool = False

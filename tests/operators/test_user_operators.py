@@ -2,6 +2,8 @@ import re
 import threading
 import time
 from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
 from typing import NamedTuple
 
 import pytest
@@ -9,9 +11,11 @@ from support import pose
 from toy_grammars import write_grammar
 
 import synth
+from synth.operators.columnwise import over_columns
 from synth.operators.declaration import describe
 from synth.operators.guard import Guard, Record
 from synth.operators.roles import Role
+from synth.operators.semantics import attempt
 from synth.operators.trials import recognition
 
 
@@ -138,6 +142,40 @@ def test_named_tuples_and_dicts_are_values():
     point = Guard(lambda: Point(0.5, [1]), (), Record("f")).call()
     table = Guard(lambda: {"a": [1]}, (), Record("f")).call()
     assert (point.y, {table: 1}[table], table["a"]) == ((1,), 1, (1,))
+
+
+@pytest.mark.parametrize(
+    ("function", "floats"),
+    [
+        (lambda a, b: a // b, ()),
+        (lambda a, b: a / b if a != 3 else float("nan"), (0, 1)),
+        (lambda a, b: ((a, [b]), 0.5) if a == 3 else ((a, (b,)), 1), ()),
+        (lambda a, b: [a, {b}], ()),
+        (lambda a, b: Fraction(a, b) if a else [a], ()),
+        (lambda a, b: next(n for n in range(a) if n > b), ()),
+        (lambda a, b: a if a < 2 else len(b), ()),
+        (lambda a, b: bytearray(a) if b else "x" * a, ()),
+    ],
+)
+def test_a_batch_of_calls_gives_what_each_call_does(function, floats):
+    guard, pairs = Guard(function, floats, Record("f")), [(a, b) for a in range(5) for b in (2, 0)]
+    wanted = [attempt(guard.call, *pair) for pair in pairs]
+    apply = over_columns(guard.call, strict=True)
+    assert repr(apply(list(zip(*pairs, strict=True)))) == repr(tuple(wanted))
+    assert repr(apply(list(zip((None, 1), *pairs, strict=True)))) == repr((None, *wanted))
+
+
+def test_a_function_that_mixes_in_floats_is_given_floats():
+    guard = Guard(lambda point: (point[0] * 0.5, point[1]), (), Record("f"))
+    point, halved = (Decimal(3), Decimal("0.1")), (Decimal("1.5"), Decimal("0.1"))
+    assert guard.call(point) == halved
+    assert guard.calls([[point] * 2]) == [halved] * 2
+
+
+def test_a_hang_in_a_batch_costs_only_its_row_and_ends_the_batches():
+    guard = Guard(spin, (), Record("spin", patience=0.02, has_answered=True))
+    assert over_columns(guard.call, strict=True)([[2, 4, 1, 6]]) == (1, 2, None, 3)
+    assert guard.record.is_slow
 
 
 def spin(number):

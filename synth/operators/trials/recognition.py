@@ -1,7 +1,9 @@
 """The built-in operator that a user's function behaves as, so that it can share its knowledge."""
 
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from itertools import permutations
+from math import isclose
 from typing import NamedTuple
 
 from synth.language.types import Type, Value, type_of
@@ -87,4 +89,8 @@ def _compared(
 
 
 def _same(one: Value, other: Value) -> bool:
+    if Decimal in (type(one), type(other)) and {type(one), type(other)} <= {int, Decimal}:
+        return isclose(
+            Decimal(one), Decimal(other), rel_tol=1e-12, abs_tol=1e-12
+        )  # it may compute in floats
     return bool(one == other) and (type(one) is bool) == (type(other) is bool)

@@ -1,9 +1,10 @@
 """The semantics that a search is given: the same meanings, with what trials found out."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from synth.language.program import Production
@@ -14,7 +15,7 @@ from synth.operators.placeholders import is_sequence
 from synth.operators.roles import Role
 from synth.operators.semantics import SURPRISES, Semantics
 from synth.operators.trials import laws
-from synth.operators.trials.inverses import found_inverse
+from synth.operators.trials.inverses import Inverse, Kind, Peers, found_inverse, kind_of
 from synth.operators.trials.recognition import recognised
 from synth.operators.trials.samples import Samples, Trial
 
@@ -55,13 +56,19 @@ def studied(
     with suppress(OverdueError):
         samples = Samples(guarded, rows, spend)
         tried = {p: trials for p, choice in choices.items() if (trials := samples.trials(choice))}
+        peers: Peers = {}
+        kinds = {p: _kinds(plain, p, trials[0]) for p, trials in tried.items()}
+        for production, operator in ((p, guarded.operators[p]) for p in tried):
+            if not (operator.lambdas or operator.sized or operator.is_identity):
+                peers.setdefault(kinds[production], []).append(operator.meaning)
         for production, trials in tried.items():
             if operators[production].guard:
-                kinds = {*map(type, trials[0].arguments)}
-                alike = (p for p, own in tried.items() if {*map(type, own[0].arguments)} == kinds)
+                holes = [
+                    p for p, s in enumerate(production.slots) if s not in plain.grammar.terminals
+                ]
+                undoing = partial(found_inverse, holes=holes, kinds=kinds[production], peers=peers)
                 with suppress(*SURPRISES):
-                    others = map(guarded.operators.__getitem__, alike)
-                    operators[production] = _known(operators[production], trials, others)
+                    operators[production] = _known(operators[production], trials, undoing)
                 spend(40 * len(trials))
     for guard in guards:
         guard.relax()
@@ -92,8 +99,16 @@ def _guarded(operator: Operator, longest: int) -> Operator:
     return replace(operator, meaning=guard.call, guard=guard)
 
 
-def _known(operator: Operator, trials: Sequence[Trial], others: Iterable[Operator]) -> Operator:
-    """What the user declared stands; trials add the rest. The `others` take the same types."""
+def _kinds(plain: Semantics, production: Production, trial: Trial) -> tuple[Kind, ...]:
+    terminals = map(plain.grammar.terminals.get, production.slots)
+    slots = zip(production.slots, terminals, trial.arguments, strict=True)
+    return tuple([slot if t and not t.is_column else kind_of(value) for slot, t, value in slots])
+
+
+def _known(
+    operator: Operator, trials: Sequence[Trial], undoing: Callable[..., Inverse | None]
+) -> Operator:
+    """What the user declared stands; trials add the rest."""
     meaning, arity = operator.meaning, len(operator.takes)
     found: dict[str, Any] = {
         "takes": tuple(_seen([t.arguments[p] for t in trials]) for p in range(arity)),
@@ -115,8 +130,7 @@ def _known(operator: Operator, trials: Sequence[Trial], others: Iterable[Operato
     inverse = known.inverse
     is_moving_one = sum(map(is_sequence, trials[0].arguments)) == 1 and Role.REARRANGEMENT in roles
     if not inverse and not known.witnesses and (is_moving_one or set(roles) <= {Role.SUMMARY}):
-        peers = [o.meaning for o in others if len(o.takes) == arity and not (o.lambdas or o.sized)]
-        if guessed := found_inverse(meaning, trials, peers):
+        if guessed := undoing(meaning, trials):
             known = replace(
                 known, inverse_calls=guessed.calls, inverse_is_partial=not guessed.is_exact
             )

@@ -16,6 +16,9 @@ from synth.search.enumerator import Enumerator
 from synth.search.literals import literal_pool
 
 STEP_WORK = 500
+TRUSTED_BLOCK = (
+    600  # a larger one is left out if only trials, which are no proof, say it is swapped
+)
 MOST_LAMBDAS = 500  # bodies of one length
 
 
@@ -120,7 +123,7 @@ class Bank:
     def scan(self, sort: str, cost: int, values: Vector) -> Iterator[Program | None]:
         """The level's programs that have these values, found without storing it; None between."""
         goal = Store(self.engine, self.store(sort).type)
-        yield from goal.fill([Block(Form(tuple, lambda _: values), ())])
+        yield from goal.fill([Block(Form(tuple, lambda _: [values]), ())])
         for block in self.blocks(sort, cost):
             yield from goal.meet(block)
 
@@ -142,16 +145,21 @@ class Bank:
         for choice in self.grammar.sorts[sort]:
             self.budget.spend(3)
             operator = self.semantics.operators[choice.production]
-            is_symmetric = (
-                operator.commutative and len(choice.slots) == 2 and len({*choice.slots}) == 1
-            )
+            commutes = operator.commutative or operator.seems_commutative
+            is_symmetric = commutes and len(choice.slots) == 2 and len({*choice.slots}) == 1
             is_stored = not operator.lambdas and self.grammar.sorts.keys() >= {*choice.slots}
             alike = (choice.slots, choice.bits) if is_stored else choice
             if alike not in shares:
                 shares[alike] = list(self._shares(choice, 0, cost - choice.bits))
             for costs, segments in shares[alike]:
-                if not is_symmetric or costs[0] <= costs[1]:
-                    blocks.append(Block(self._form(sort, choice), segments))
+                is_swapped = is_symmetric and costs[0] > costs[1]
+                if is_swapped and operator.commutative:
+                    continue
+                block = Block(self._form(sort, choice), segments)
+                if is_swapped and block.size > TRUSTED_BLOCK:
+                    self.complete_below = min(self.complete_below, cost)
+                else:
+                    blocks.append(block)
         return blocks
 
     def operands(self, choice: Choice, position: int, cost: int) -> list[Segment]:
@@ -175,7 +183,7 @@ class Bank:
         """As a method, it keeps the bank alive while it is read."""
         for level in levels:
             for segment in level:
-                yield from map(segment.__getitem__, range(len(segment)))
+                yield from segment
 
     def _packed_type(self, sort: str) -> Type:
         """ANY where packing would not pay: where Python must compute the values anyway."""
@@ -240,7 +248,7 @@ class Bank:
                 self._forms[sort, choice] = Form(build, apply, fast, operator.strict)
             else:
                 values = tuple(map(self.semantics.compile(choice()), self.rows))
-                self._forms[sort, choice] = Form(build, lambda _: values)
+                self._forms[sort, choice] = Form(build, lambda _: [values])
         return self._forms[sort, choice]
 
     def _pool(self, terminal: str) -> dict[int, list[Node]]:

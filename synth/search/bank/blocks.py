@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
-from itertools import product
+from itertools import chain, product
 from typing import Any, NamedTuple, Protocol
 
 from synth.language.program import Node
@@ -43,6 +43,7 @@ class Segment(Protocol):
 
     def __len__(self) -> int: ...
     def __getitem__(self, index: int, /) -> Entry: ...
+    def __iter__(self) -> Iterator[Entry]: ...
     def cells(self, packing: Packing, /) -> Cells | None:
         """None unless every entry can be packed so."""
 
@@ -60,11 +61,15 @@ class Listed(list[Entry]):
         return self._cells[packing]
 
 
+Apply = Callable[[Sequence[Sequence[Entry]]], list[Vector]]
+"""From the operands of some candidates to their values."""
+
+
 class Form(NamedTuple):
     """An operator in each of the ways that a block can run it."""
 
     build: Callable[[tuple[Node, ...]], Node]  # the candidate's program, from its operands'
-    apply: Callable[[Sequence[Entry]], Vector]
+    apply: Apply
     fast: Code | None = None
     strict: bool = True
 
@@ -74,12 +79,13 @@ class Block:
 
     def __init__(self, form: Form, segments: Sequence[Segment]) -> None:
         self.form, self.segments = form, segments
-        self.size = math.prod(map(len, segments))
+        self._from_the_last = [(segment, len(segment)) for segment in reversed(segments)]
+        self.size = math.prod([length for _, length in self._from_the_last])
 
     def operands(self, position: int) -> Sequence[Entry]:
         operands = []
-        for segment in reversed(self.segments):
-            position, index = divmod(position, len(segment))
+        for segment, length in self._from_the_last:
+            position, index = divmod(position, length)
             operands.append(segment[index])
         return operands[::-1]
 
@@ -93,7 +99,15 @@ class Block:
         return self.form.build(tuple([operand.program for operand in operands]))
 
 
-def rowwise(meaning: Callable[..., Value], strict: bool) -> Callable[[Sequence[Entry]], Vector]:
-    """A meaning applied on each row, failing as `Semantics` has it fail."""
+def rowwise(meaning: Callable[..., Value], strict: bool) -> Apply:
+    """A meaning applied on each row of each candidate, failing as `Semantics` has it fail."""
     apply = over_columns(meaning, strict)
-    return lambda operands: apply([operand.values for operand in operands])
+
+    def together(candidates: Sequence[Sequence[Entry]]) -> list[Vector]:
+        slots, rows = zip(*candidates, strict=True), len(candidates[0][0].values)
+        values = apply([[*chain.from_iterable([e.values for e in slot])] for slot in slots])
+        if not values or values[0] is values[-1] is None:  # one of them may have been abandoned
+            return [apply([operand.values for operand in operands]) for operands in candidates]
+        return list(zip(*[iter(values)] * rows, strict=True))
+
+    return together

@@ -31,7 +31,9 @@ class Packing(NamedTuple):
         return cells.tobytes()
 
     def unpack(self, vector: bytes) -> tuple[Value, ...]:
-        return tuple([None if cell == FAILED else self.decode(cell) for cell in array("Q", vector)])
+        cells = array("Q", vector)
+        values = {cell: None if cell == FAILED else self.decode(cell) for cell in {*cells}}
+        return tuple(map(values.__getitem__, cells))
 
 
 def words(width: int) -> Packing:

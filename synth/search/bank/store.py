@@ -36,8 +36,10 @@ class Store:
         self.levels: list[list[Segment]] = []
         """For each finished cost, its segments, none of them empty."""
         self.candidates = 0
-        self._objects: dict[Vector, Entry] = {}
+        self._objects: dict[Vector, int] = {}  # places in `_listed`: a vector is slow to hash twice
+        self._listed: list[Entry] = []
         self._sources: list[_Source] = []
+        self._firsts: list[int] = []
         self._remembered: dict[int, Entry] = {}
         self._ends: list[int] = []  # the table's length after each level
         self._table_bytes = 0
@@ -55,22 +57,27 @@ class Store:
         """It sees the unfinished level too."""
         if self.packing and (vector := self.packing.pack(values)):
             return next((self.entry(index) for _, index in self.table.find(vector)), None)
-        return self._objects.get(values)
+        return None if (place := self._objects.get(values)) is None else self._listed[place]
 
     def entry(self, index: int) -> Entry:
         """The table's entry at this index, as an object."""
-        if index not in self._remembered:
-            assert self.packing
-            origin = self.table.origin(index)
-            source = bisect_right(self._sources, origin, key=lambda source: source.first) - 1
-            first, cost, block = self._sources[source]
-            program = block.program(block.operands(origin - first))
-            values = self.packing.unpack(self.table.read(index, index + 1))
-            self.engine.budget.spend(6 + 0.1 * len(values))
-            if len(self._remembered) == MOST_REMEMBERED:
-                self._remembered.clear()
-            self._remembered[index] = Entry(cost, values, program)
-        return self._remembered[index]
+        return self._remembered.get(index) or next(self.entries(index, index + 1))
+
+    def entries(self, start: int, stop: int) -> Iterator[Entry]:
+        """Some consecutive ones, read a batch at a time."""
+        assert self.packing
+        rows, remembered = self.engine.rows, self._remembered
+        for low in range(start, stop, BATCH):
+            cells = self.packing.unpack(self.table.read(low, min(low + BATCH, stop)))
+            for index, values in enumerate(zip(*[iter(cells)] * rows, strict=True), low):
+                origin = self.table.origin(index)
+                first, cost, block = self._sources[bisect_right(self._firsts, origin) - 1]
+                entry = Entry(cost, values, block.program(block.operands(origin - first)))
+                self.engine.budget.work += 6
+                if len(remembered) == MOST_REMEMBERED:
+                    remembered.clear()
+                remembered[index] = entry
+                yield entry
 
     def fill(self, blocks: Iterable[Block]) -> Iterator[None]:
         """Make the next level of the blocks' new candidates. It stays unfinished if memory ends."""
@@ -81,6 +88,7 @@ class Store:
             self.candidates += block.size
             if self.packing:
                 self._sources.append(source)
+                self._firsts.append(source.first)
             for candidates in self._runs(block, source.first):
                 self._add(source, candidates, objects)
                 if self.engine.is_full:
@@ -99,8 +107,8 @@ class Store:
     def meet(self, block: Block) -> Iterator[Node]:
         """The program of each candidate that equals the one entry; None every few milliseconds."""
         for candidates in self._runs(block, None):
-            for _, operands in candidates:
-                if self.find(block.form.apply(operands)):
+            for (_, operands), values in _computed(block, candidates):
+                if self.find(values):
                     yield block.program(operands)
             yield None
 
@@ -129,7 +137,7 @@ class Store:
             found = self.table.matches(segment.start, segment.stop, wanted, cared)
             return [(int.from_bytes(rows, "little"), i - segment.start) for rows, i in found]
         self.engine.budget.spend(len(segment) * (1 + 0.1 * len(goal)))
-        return [(_right_rows(segment[i].values, goal, care), i) for i in range(len(segment))]
+        return [(_right_rows(entry.values, goal, care), i) for i, entry in enumerate(segment)]
 
     def _runs(self, block: Block, first: int | None) -> Iterator[list[Candidate]]:
         """Stores the block packed from the origin `first` on or, without one, looks it up.
@@ -153,22 +161,20 @@ class Store:
             yield from self._batches((position, block.operands(position)) for position in left)
 
     def _batches(self, candidates: Iterator[Candidate]) -> Iterator[list[Candidate]]:
-        work = 3 + self.engine.rows * (0.9 if self.packing else 0.7)
+        work = 3 + self.engine.rows * (0.9 if self.packing else 0.5)
         while batch := list(islice(candidates, BATCH)):
             self.engine.budget.spend(len(batch) * work)
             yield batch
 
     def _add(self, source: _Source, candidates: Sequence[Candidate], objects: Listed) -> None:
         block, index, packing = source.block, self._objects, self.packing
-        apply, before, vectors, origins = block.form.apply, len(objects), [], array("Q")
-        for position, operands in candidates:
-            if (values := apply(operands)) in index:
-                continue
+        before, vectors, origins = len(objects), [], array("Q")
+        for (position, operands), values in _computed(block, candidates):
             if packing and (vector := packing.pack(values)):
                 vectors.append(vector)
                 origins.append(source.first + position)
-            else:
-                index[values] = entry = Entry(source.cost, values, block.program(operands))
+            elif index.setdefault(values, len(index)) == len(self._listed):
+                self._listed.append(entry := Entry(source.cost, values, block.program(operands)))
                 objects.append(entry)
         if vectors and self._reserve_table(len(vectors)):
             self.table.add(b"".join(vectors), origins.tobytes())
@@ -195,13 +201,21 @@ class Packed:
     def __getitem__(self, index: int) -> Entry:
         return self.store.entry(self.start + index)
 
+    def __iter__(self) -> Iterator[Entry]:
+        return self.store.entries(self.start, self.stop)
+
     def cells(self, packing: Packing) -> Cells | None:
         if packing is self.store.packing:
             return Cells(self.store.table, self.start, self.stop)
         if len(self) > MOST_REMEMBERED:
             return None
-        self._listed = self._listed or Listed(map(self.__getitem__, range(len(self))))
+        self._listed = self._listed or Listed(self)
         return self._listed.cells(packing)
+
+
+def _computed(block: Block, candidates: Sequence[Candidate]) -> Iterable[tuple[Candidate, Vector]]:
+    vectors = candidates and block.form.apply([operands for _, operands in candidates])
+    return zip(candidates, vectors or (), strict=True)
 
 
 def _right_rows(values: Vector, goal: Vector, care: int | None) -> int:

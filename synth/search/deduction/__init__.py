@@ -26,7 +26,11 @@ def _share(problem: Problem) -> float:
         return 6
     if problem.type is Type.WORD and not (problem.has_kernel_words or problem.is_novel):
         return 1
-    return (2 if problem.type is Type.BOOL else 10) if problem.is_novel else problem.is_custom / 2
+    if not problem.is_novel:
+        return problem.is_custom / 2
+    tops = [problem.semantics.operators[c.production] for c in problem.grammar.sorts[problem.sort]]
+    has_a_way_down = any(o.roles or o.inverse or o.witnesses or o.lambdas for o in tops)
+    return 2 if problem.type is Type.BOOL else 10 if has_a_way_down else 3
 
 
 DEDUCTION = Strategy(f"{__name__}.rounds:deduce", _share)

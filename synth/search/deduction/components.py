@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any, TypeAlias
 
 from synth.language.grammar import NEVER, Choice
+from synth.language.packed import has_none
 from synth.language.program import Program
 from synth.language.types import Row, Value
 from synth.operators.columnwise import over_columns
@@ -13,17 +14,19 @@ from synth.operators.roles import Role
 from synth.operators.semantics import attempt
 from synth.search.bank import Entry, Reads, Vector
 from synth.search.deduction.index import Index
-from synth.search.literals import constant, literal_pool
+from synth.search.literals import constant, literal_pool, spells
 from synth.search.local.evaluation import Site
-from synth.search.problem import Problem
+from synth.search.probes import spread
+from synth.search.problem import UNWRITABLE, Problem
 
 Steps: TypeAlias = Iterator[None]
 """Work that pauses now and then, to let other strategies run."""
 
-ENTRIES_PER_EFFORT, MOST_ENTRIES = 400, 60_000
+ENTRIES_PER_EFFORT, MOST_ENTRIES = 400, 250_000
 OPERANDS_PER_EFFORT, FEWEST_OPERANDS = 160, 20
 BANK_WORK_PER_EFFORT = 4_000
-MOST_PROMOTED = 24  # for each sort
+MOST_PROMOTED, MOST_PARTS = 40, 9  # for each sort, and of one program
+MOST_VARIANTS = 12
 BATCH = 500  # entries indexed between pauses
 
 
@@ -71,6 +74,13 @@ class Components:
         self.operations: dict[str, list[Operation]] = (
             self.outer.operations if self.outer else _operations(problem, slots)
         )
+        tops = self.operations[problem.sort]
+        is_wrapped = len(tops) == 1 == len(tops[0].slots) and tops[0].slots[0] in self.operations
+        self.wrapper = (
+            tops[0] if is_wrapped and tops[0].is_foreign and tops[0].operator.inverse else None
+        )
+        """What every program ends with, if that can be undone. Mostly it writes the value out."""
+        self.core = self.wrapper.slots[0] if self.wrapper else problem.sort
         self.is_typed = not problem.is_custom
         """Whether each slot holds values of one type. A rule that meets another just gives up."""
         self.memo: dict[Any, Any] = {}
@@ -83,7 +93,8 @@ class Components:
         bank, work = self.problem.bank, BANK_WORK_PER_EFFORT * effort
         most = min(ENTRIES_PER_EFFORT * effort, MOST_ENTRIES)
         if not self._unread:
-            self._unread = dict.fromkeys(self.operations, (-1, iter(())))
+            skipped = self.wrapper and self.problem.sort
+            self._unread = {sort: (-1, iter(())) for sort in self.operations if sort != skipped}
             for name in self.indexes.keys() - self.operations.keys():
                 self.indexes[name].extend(self.literals(name))
         while short := [sort for sort in self._unread if len(self.indexes[sort].entries) < most]:
@@ -105,6 +116,15 @@ class Components:
                 yield
             work -= self.budget.work - before
 
+    def core_goal(self, goal: Vector) -> Vector:
+        """The goal without the wrapper."""
+        if not (self.wrapper and (inverse := self.wrapper.operator.inverse)):
+            return goal
+        wants = (attempt(inverse, 0, want) for want in goal)
+        return tuple(
+            [UNWRITABLE if w is None else tuple(w) if type(w) is list else w for w in wants]
+        )
+
     def within_reach(self, slot: str, effort: float) -> int:
         """How many of a slot's entries are worth trying as operands."""
         return int(FEWEST_OPERANDS + OPERANDS_PER_EFFORT * effort)
@@ -121,17 +141,35 @@ class Components:
     def release(self) -> None:
         """Give back the memory that was claimed."""
 
-    def promote(self, program: Program, sort: str) -> None:
-        """Try a near miss and its longer parts before other operands, the largest first."""
-        for site in reversed(list(Site(program, sort).walk(self.semantics))):
-            if type(site.node) is Program and site.node.size > 2 and not site.is_inside:
-                index, values = self.indexes[site.slot], self.problem.values(site.node)
-                entry = Entry(self.grammar.bits(site.node, site.slot), values, site.node)
-                equals = [e for e in index.promoted if e.values == values]
-                others = [e for e in index.promoted if e.values != values]
-                if None not in values:
-                    shortest = min([entry, *equals], key=lambda e: e.cost)
-                    index.promoted = [shortest, *others][:MOST_PROMOTED]
+    def promote(self, programs: Sequence[Program]) -> None:
+        """Try the longer parts of some near misses before other operands, the largest first.
+
+        So too those of the first with one column for another: a program's parts are often alike.
+        """
+        names, read = self.grammar.columns.names, [*self.grammar.columns_read(programs[0])]
+        changes = [(old, new) for new in names for old in dict.fromkeys(read) if old != new]
+        variants = [self._renamed(programs[0], *pair) for pair in spread(changes, MOST_VARIANTS)]
+        parts: dict[str, dict[Vector, Entry]] = {slot: {} for slot in self.indexes}
+        for program in [*programs[:2], *variants, *programs[2:]]:
+            sites = Site(program, self.problem.sort).walk(self.semantics)
+            longer = [s for s in sites if type(s.node) is Program and s.node.size > 3]
+            longer = [s for s in longer if not s.is_inside]
+            for site in longer[: MOST_PARTS if program in programs else MOST_PARTS // 3]:
+                values = self.problem.values(site.node)
+                if len(parts[site.slot]) < MOST_PROMOTED and not has_none(values):
+                    bits = self.grammar.bits(site.node, site.slot)
+                    parts[site.slot].setdefault(values, Entry(bits, values, site.node))
+        for slot, entries in parts.items():
+            self.indexes[slot].promoted = list(entries.values())
+
+    def _renamed(self, program: Program, old: str, new: str) -> Program:
+        children = list(program.children)
+        for place, slot in enumerate(program.production.slots):
+            if (terminal := self.grammar.terminals.get(slot)) is None:
+                children[place] = self._renamed(children[place], old, new)
+            elif terminal.is_column and children[place] == old and spells(terminal, new):
+                children[place] = new
+        return Program(program.production, tuple(children))
 
     def playing(self, sort: str, role: Role) -> list[Operation]:
         return [operation for operation in self.operations.get(sort, ()) if role in operation.roles]

@@ -63,15 +63,12 @@ class Deducer:
             sort: [(rule, o) for rule in rules for o in operations if rule.suits(o)]
             for sort, operations in components.operations.items()
         }
-        self.unsolved: dict[tuple[str, tuple[Value, ...]], float] = {}
-        """Exact values on every row that were wanted in vain, with the effort that they had."""
         self._best: dict[Any, Entry] = {}
         self._tried: dict[Any, tuple[float, int]] = {}
         self._next_turn = 0
 
     def begin_round(self) -> None:
         self._tried.clear()
-        self.unsolved.clear()
 
     def pause(self) -> Steps:
         if self.budget.work >= self._next_turn:
@@ -105,9 +102,6 @@ class Deducer:
                         raise
         if question.best:
             self._best[key] = question.best
-        elif values and not components.outer and question.slot in self.rules:
-            wanted = question.slot, values
-            self.unsolved[wanted] = max(question.effort, self.unsolved.get(wanted, 0))
 
 
 @dataclass(eq=False)

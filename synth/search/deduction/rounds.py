@@ -9,20 +9,20 @@ from synth.operators.roles import Role
 from synth.search.deduction.components import BANK_WORK_PER_EFFORT, Components
 from synth.search.deduction.deducer import Deducer, Question
 from synth.search.deduction.pruned import Pruned, horizon
-from synth.search.deduction.rules import RULES
-from synth.search.local.subgoals import Subgoals
-from synth.search.probes import telling_count, with_misses
+from synth.search.deduction.rules import RULES, undoing
+from synth.search.probes import SAMPLED_LABELS, telling_count, with_misses
 from synth.search.problem import UNWRITABLE, Problem
 
 FIRST_EFFORT, MOST_EFFORT = 2.0, 1 << 16
 GROWTH, PRUNED_GROWTH = 1.7, 2
 FIRST_PROBES, LAMBDA_PROBES, MOST_PROBES = 6, 12, 64
 PROBED_BITS = 40
-RICH_PROBES, RICH_LABEL = 4, 12  # so few do, where labels vary and have so many characters
+RICH_PROBES, RICH_LABEL, MANY_LABELS = 4, 14, 90  # so few do, of labels so long or so many
 ALL_ROWS = 20  # of a SyGuS file: so few are all probes from the start
 LONGEST_PROBE = 400  # characters in a row; longer rows are probed only where there are few others
 FEWEST_MISSED = 4  # probes on which the nearest program is wrong, so that it can be mended
 REDRAWN_BELOW = 12  # effort: under noise each early round has new probes, as any may be mislabelled
+CHEAP_BANK = 60_000  # of work: a dearer one is kept
 
 # On few rows a long fit found with little effort is often a coincidence, so each round has a limit.
 FEW_ROWS, BITS_PER_DOUBLING, FIRST_LIMIT, LITERAL_BITS = 30, 10, 30, 16
@@ -55,14 +55,15 @@ def deduce(problem: Problem) -> Iterator[Program | None]:
                 continue
             if prober.is_complete:
                 return
-            if problem.noisy and effort < REDRAWN_BELOW and len(usable) >= 2 * len(probes):
+            is_early = effort < REDRAWN_BELOW and prober.bank_work < CHEAP_BANK
+            if problem.noisy and is_early and len(usable) >= 2 * len(probes):
                 usable = usable[len(probes) :] + usable[: len(probes)]
                 probes = usable[: len(probes)]
             elif problem.is_custom and problem.progress.best:
                 probes = with_misses(problem, probes, problem.progress.best, FEWEST_MISSED)
             effort *= PRUNED_GROWTH if prober.has_lambdas else GROWTH
     finally:
-        problem.progress.look_on = False
+        problem.progress.look_on, problem.progress.components = False, None
         prober.release()
 
 
@@ -72,7 +73,7 @@ class Prober:
     def __init__(self, problem: Problem) -> None:
         self.problem, self.is_complete = problem, False
         self.has_lambdas = has_lambdas(problem)
-        self._spent = 0  # on the last round
+        self.bank_work = 0
         self._probes: Sequence[int] = ()
         self._deducer: Deducer | None = None
 
@@ -82,14 +83,10 @@ class Prober:
         if not self._deducer or probes != self._probes:
             self.release()
             self._probes, self._deducer = probes, Deducer(components_on(problem, probes), RULES)
-            self._subgoals = Subgoals(self._deducer.components)
         deducer, components = self._deducer, self._deducer.components
-        bound = self._bound(effort)
-        # Rules for a user's operators cost what they will, and the components keep pace.
-        pace = self._spent / BANK_WORK_PER_EFFORT * problem.is_custom
-        yield from components.grow(effort if self.has_lambdas else max(effort, pace), bound)
-        if problem.is_novel and problem.progress.best:
-            components.promote(problem.progress.best, problem.sort)
+        bound, problem.progress.components = self._bound(effort), components
+        yield from components.grow(effort, bound)
+        self._promote(components)
         spent, started = 0, problem.budget.work
         deducer.begin_round()
         wanted = dict(enumerate(components.problem.goal))
@@ -99,16 +96,28 @@ class Prober:
             spent += problem.budget.work - started
             yield question.best.program if question.best else None
             started = problem.budget.work
-        self._spent = spent
         self.is_complete = question.bound <= question.index.complete_below
+        if not question.best and problem.is_custom and not self.has_lambdas:
+            # Rules for a user's operators cost what they will, and both ends keep pace.
+            self.bank_work = spent
+            yield from components.grow(spent / BANK_WORK_PER_EFFORT, question.bound)
+            self._promote(components)
+            question.effort = spent / undoing.WORK_PER_EFFORT
+            question.take(next(question.known(), None))
+            yield from undoing.Backward(question).run()
         if question.best:
             yield question.best.program
-        elif problem.is_novel and not _has_fit(problem):
-            yield from self._subgoals.improve(deducer.unsolved, spent)
 
     def release(self) -> None:
         if self._deducer:
             self._deducer.components.release()
+
+    def _promote(self, components: Components) -> None:
+        progress = self.problem.progress
+        if self.problem.is_novel and progress.best:
+            components.promote(
+                [*progress.near_misses[:1], progress.best, *progress.near_misses[1:]]
+            )
 
     def _bound(self, effort: float) -> int:
         problem = self.problem
@@ -135,7 +144,8 @@ def _first_probes(problem: Problem, usable: list[int], has_lambdas: bool) -> lis
         return usable[:LAMBDA_PROBES]
     if problem.is_custom:
         count = telling_count(problem, PROBED_BITS, FIRST_PROBES, ALL_ROWS)
-        are_rich = all(len(repr(problem.goal[row])) >= RICH_LABEL for row in usable[:RICH_PROBES])
+        labels = [problem.goal[row] for row in usable[:SAMPLED_LABELS]]
+        are_rich = len(repr(labels)) >= RICH_LABEL * len(labels) or len({*labels}) > MANY_LABELS
         return usable[: RICH_PROBES if are_rich and count <= 2 * RICH_PROBES else count]
     return (
         usable if len(usable) <= ALL_ROWS else usable[:: len(usable) // FIRST_PROBES][:FIRST_PROBES]

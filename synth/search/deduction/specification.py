@@ -87,7 +87,13 @@ def common_values(wants: Iterable[Want]) -> list[Value]:
     for want in others:
         if type(want) is OneOf:
             return []
-        pairs = ((max(a, c), min(b, d)) for a, b in spans for c, d in spans_of(want))
+        own = spans_of(want)
+        same, wide = {*own}, [span for span in own if span[0] < span[1]]
+        pairs = (
+            (max(a, c), min(b, d))
+            for a, b in spans
+            for c, d in (own if a < b else [(a, b)] if (a, b) in same else wide)
+        )
         if not (spans := tuple([(low, high) for low, high in pairs if low <= high])):
             return []
     return [n for low, high in spans for n in _likely_integers(low, high)]

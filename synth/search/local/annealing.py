@@ -12,12 +12,12 @@ from random import Random
 from typing import NamedTuple
 
 from synth.language.program import Node, Program
-from synth.language.types import Row, Value
 from synth.search.bank import Vector
 from synth.search.deduction.components import Components
 from synth.search.local.closeness import MIXES, Closeness
 from synth.search.local.evaluation import Evaluation, Site
 from synth.search.local.moves import Moves
+from synth.search.problem import Problem
 
 COLDEST, HOTTEST, HOTTEST_GRADED = 0.002, 0.012, 0.05  # in mean distance
 WARMING, COOLING = 1.08, 0.7  # after a step that changes no loss, and after one that does
@@ -33,6 +33,7 @@ CHANGED = 1e-9  # the harm of a changed value, by which an idle change is told
 UNCHANGED = 6  # a longer program must change one of the first sixth of the rows
 FEW_MISSES = 24
 MOST_BITS = 260
+SCANNED = 400  # components at a time
 MOST_STARTS, MOST_ELITE = 12, 24
 
 
@@ -53,20 +54,13 @@ class State(NamedTuple):
 
 
 class Annealer:
-    def __init__(
-        self,
-        components: Components,
-        sort: str,
-        rows: Sequence[Row],
-        goal: Sequence[Value],
-        *,
-        is_graded: bool = True,
-    ) -> None:
+    def __init__(self, components: Components, problem: Problem, *, is_graded: bool) -> None:
         """Classes have no order, so they are not graded: a value is just right or wrong."""
-        self.components, self.sort, self.is_graded = components, sort, is_graded
+        rows, goal = problem.rows, components.core_goal(problem.goal)
+        self.sort, self.is_graded = components.core, is_graded
         self.grammar, self.budget = components.grammar, components.budget
         self.random = Random(len(rows))
-        self.moves = Moves(components, self.random)
+        self.draw_on(components)
         self.evaluation = Evaluation(
             components.semantics, rows, self.budget, remembers=not is_graded
         )
@@ -78,21 +72,26 @@ class Annealer:
         """The best of each run so far, best first."""
         self._starts: list[Miss] = []
         self._taken = Counter[Vector]()
-        self._scanned = 0
         spread, least = GRADED_MARGIN if is_graded else MARGIN
         self._margins = [least + spread * sqrt(seen + 1) for seen in range(len(rows))]
 
+    def draw_on(self, components: Components) -> None:
+        self.components, self.moves, self._scanned = components, Moves(components, self.random), 0
+
     def scan(self, work: float) -> Iterator[None]:
-        """Look among more of the components for starts. Their rows are the first of its own."""
-        entries, end = self.components.indexes[self.sort].entries, self.budget.work + work
-        rows = range(min(len(self.components.rows), 2 if self.is_graded else len(self._margins)))
+        """Look among more of the components for starts."""
+        components, end = self.components, self.budget.work + work
+        entries, goal = components.indexes[self.sort].entries, components.problem.goal
+        mix = self.random.choice(MIXES) if self.is_graded else None
+        measure = Closeness(dict(enumerate(components.core_goal(goal))), self.budget, mix)
         while self._scanned < len(entries) and self.budget.work < end:
-            batch = entries[self._scanned : self._scanned + 400]
-            self._scanned += len(batch)
-            measure = self.random.choice(self.measures)
-            nearest = nsmallest(
-                6, batch, key=lambda e: measure.distance(e.values, rows) + BIT_PRICE * e.cost
-            )
+            nearest = entries[self._scanned : self._scanned + SCANNED]
+            self._scanned += len(nearest)
+            for count, rows in [(SCANNED // 8, range(1))] * self.is_graded + [(4, range(0))]:
+                losses = [measure.distance(e.values, rows) + BIT_PRICE * e.cost for e in nearest]
+                nearest = [
+                    nearest[n] for n in nsmallest(count, range(len(losses)), losses.__getitem__)
+                ]
             self._starts += [self._miss(entry.program) for entry in nearest]
             self._starts = nsmallest(MOST_STARTS, self._starts, key=lambda miss: miss.energy)
             yield

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import astuple, is_dataclass
 from decimal import Decimal
 from itertools import chain, pairwise
-from math import log
+from math import log, log1p
 from operator import eq, lt, mul
 from re import compile
 
@@ -22,9 +22,11 @@ MIXES = (
     (0.45, 0.3, 0.1, 0.15),
     (0.1, 0.75, 0.05, 0.1),
     (0.8, 0.05, 0.05, 0.1),
-    (0.2, 0.15, 0.45, 0.2),
+    (0.1, 0.1, 0.7, 0.1),
 )
+NUMBERS = frozenset(("int", "Decimal", "Fraction"))  # by name, as the last is slow to import
 NEAREST_MISS = 0.9  # the most likeness of a wrong value
+LARGEST = 10**100
 MOST_REMEMBERED = 10_000
 _TOKEN = compile(r"-?\d{1,18}|[^,; ]")
 _NUMERAL = compile(r"-?\d{1,18}")
@@ -64,21 +66,25 @@ class _Losses(dict[Value, float]):
 
 
 def _grader(want: Value) -> Callable[[Value], Grades]:
-    if type(want) in (int, Decimal):
-        return lambda value: _of_numbers(want, value) if type(value) in (int, Decimal) else UNLIKE
+    if _is_modest(want):
+        return lambda value: _of_numbers(want, value) if _is_modest(value) else UNLIKE
+    if isinstance(want, dict):  # key by key, and then what is not wanted
+        of_values = _sequence_grader(_items(tuple(want.values())))
+        return lambda value: of_values(_by_keys(value, want)) if isinstance(value, dict) else UNLIKE
     numerals = _NUMERAL.findall(want) if type(want) is str else []
     are_numbers = all(len(n) <= 3 and n == str(int(n)) for n in numerals)
     if are_numbers and any(len(n) < 3 for n in numerals):
         of_tokens = _sequence_grader(_tokens(want))
         return lambda value: of_tokens(_tokens(value)) if type(value) is str else UNLIKE
-    of_items = _sequence_grader(_items(want))
-    return lambda value: of_items(_items(value)) if type(value) is type(want) else UNLIKE
+    of_items, kind = (
+        _sequence_grader(_items(want)),
+        tuple if isinstance(want, tuple) else type(want),
+    )
+    return lambda value: of_items(_items(value)) if isinstance(value, kind) else UNLIKE
 
 
 def _of_numbers(want: Value, value: Value) -> Grades:
-    if abs(value) > 1e60 or abs(want) > 1e60:
-        return UNLIKE
-    near = 1 / (1 + 2 * log(1 + abs(value - want)) / log(2 + abs(want)))
+    near = 1 / (1 + 2 * log1p(abs(float(value) - float(want))) / log(2 + abs(float(want))))
     if type(value) is not int or type(want) is not int:
         return near, near, near, near
     differing, width = value ^ want, max(value.bit_length(), want.bit_length(), 8)
@@ -91,6 +97,10 @@ def _tokens(text: str) -> tuple[Value, ...]:
     return tuple([int(t) if t[-1].isdecimal() else t for t in _TOKEN.findall(text)])
 
 
+def _by_keys(value: dict[Value, Value], want: dict[Value, Value]) -> Value:
+    return _items((*[value.get(key, 0) for key in want], *[None for k in value if k not in want]))
+
+
 def _items(value: Value) -> Value:
     """A value as a flat sequence."""
     if isinstance(value, tuple):
@@ -99,18 +109,20 @@ def _items(value: Value) -> Value:
         return tuple(chain(*[(*_items(v), None) if type(v) is tuple else (v,) for v in value]))
     if isinstance(value, frozenset):
         return tuple(sorted(value, key=repr))
-    if isinstance(value, dict):
-        return _items(tuple(sorted(value.items(), key=repr)))
     if is_dataclass(value) and not isinstance(value, type):
         return _items(astuple(value))
     return value if type(value) is str else (value,)
+
+
+def _is_modest(value: Value) -> bool:
+    return type(value).__name__ in NUMBERS and -LARGEST < value < LARGEST
 
 
 def _sequence_grader(want: Value) -> Callable[[Value], Grades]:
     length, backwards = len(want), want[::-1]
     items, pairs = set(want), set(pairwise(want))
     pairs |= {(b, a) for a, b in pairs}
-    numbers = [(i, n) for i, n in enumerate(want[:16]) if type(n) is int]
+    numbers = [(i, float(n)) for i, n in enumerate(want[:16]) if _is_modest(n)]
     is_ordered = type(want) is str or (len({*map(type, want)}) == 1 and bool(numbers))
     rises = list(map(lt, want, want[1:])) if is_ordered else []
 
@@ -126,12 +138,10 @@ def _sequence_grader(want: Value) -> Callable[[Value], Grades]:
         adjacent = sum(map(pairs.__contains__, pairwise(value))) / max(longest - 1, 1)
         course = placed / longest
         if numbers:
-            gaps = [abs(value[i] - n) for i, n in numbers if i < size and type(value[i]) is int]
-            course = sum([1 / (1 + gap.bit_length() / 2) for gap in gaps]) / len(numbers)
+            gaps = [float(value[i]) - n for i, n in numbers if i < size and _is_modest(value[i])]
+            course = sum([1 / (1 + 0.7 * log1p(abs(gap))) for gap in gaps]) / len(numbers)
             placed = 0.75 * placed + 0.25 * course * length
-        if rises and (
-            type(value) is str or (len(gaps) == min(size, 16) and {*map(type, value)} == {int})
-        ):
+        if rises and (type(value) is str or {*map(type, value)} == {int}):
             course = (course + sum(map(eq, map(lt, value, value[1:]), rises)) / (longest - 1)) / 2
         fit = 1.0 if size == length else 0.6 * min(size, length) / longest
         return placed / longest, (shared + adjacent) / 2, course, fit

@@ -12,6 +12,7 @@ from synth.search.local.evaluation import Site
 
 NEAR, FAR = 2.5, 7.0  # logarithms of how far down the components a random one may lie
 FIRST_FEW = 4
+PROMOTED_SWEEPS = 0.15
 SWEPT = 48  # components that are tried at once in one hole
 
 
@@ -43,6 +44,8 @@ class Moves:
             holes = site._replace(node=wrapped).children(self.components.semantics)
             site = next((hole for hole in holes if hole.node is not site.node), site)
         entries = self._entries(site.slot, site.is_inside)
+        if not site.is_inside and self.random() < PROMOTED_SWEEPS:
+            entries = self.components.indexes[site.slot].promoted or entries
         runs = min(len(entries), FIRST_FEW * exp(FAR)) / SWEPT + 1
         start = SWEPT * (int(runs ** self.random() ** 1.5) - 1)
         return site, entries[start : start + SWEPT]

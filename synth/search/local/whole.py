@@ -3,17 +3,19 @@
 from collections.abc import Iterator
 
 from synth.language.program import Program
+from synth.search.deduction.components import Components
 from synth.search.deduction.rounds import components_on
 from synth.search.local.annealing import Annealer
 from synth.search.probes import probe_rows, telling_count, with_misses
 from synth.search.problem import Problem
 
 MOST_CLASSES = 4
+MOST_SHARED = 4  # near misses, whose parts deduction tries first
 GRADED_BITS, FEWEST_ROWS, MOST_GRADED_ROWS, MOST_ROWS = 80, 10, 48, 256
 NUMBER_ROWS = 20  # a number says less of what is wrong than a text does
 MOST_EFFORT, EFFORT_PER_RUN = 40, 1.0
 FEWEST_MISSED = 6  # of the rows, so that mending the best program pays for its bits
-SCAN_WORK = 8_000  # before each run
+SCAN_WORK = 16_000  # before each run
 
 
 def local_search(problem: Problem) -> Iterator[Program | None]:
@@ -24,26 +26,33 @@ def local_search(problem: Problem) -> Iterator[Program | None]:
     fewest = FEWEST_ROWS if kind in (str, tuple) else NUMBER_ROWS
     count = telling_count(problem, GRADED_BITS, fewest, MOST_GRADED_ROWS)
     rows = probe_rows(problem, count if is_graded else MOST_ROWS)
-    components = components_on(problem, rows[: 8 if is_graded else 24])
+    own = components_on(problem, rows[: 6 if is_graded else 24])
+    wrap = own.wrapper.choice if own.wrapper else lambda program: program
     annealer, effort, shown, start = None, 1.0, None, None
     try:
         while progress.is_open:
-            if effort < MOST_EFFORT:
+            components = max(own, progress.components or own, key=_size)
+            if components is own and effort < MOST_EFFORT:
                 effort += EFFORT_PER_RUN
-                yield from components.grow(effort, progress.ceiling + 1)
-            if annealer is None:
-                probed = problem.narrowed(rows)
-                annealer = Annealer(
-                    components, problem.sort, probed.rows, probed.goal, is_graded=is_graded
-                )
+                yield from own.grow(effort, progress.ceiling + 1)
+            annealer = annealer or Annealer(components, problem.narrowed(rows), is_graded=is_graded)
+            if components is not annealer.components:
+                annealer.draw_on(components)
             yield from annealer.scan(SCAN_WORK)
             best = progress.best
             if best and best is not shown and 2 * len(problem.misses(best)) < len(problem.rows):
-                start = shown = best
-            yield from annealer.run(start)
-            yield (nearest := annealer.elite[0].program)
+                start, shown = best.children[0] if own.wrapper else best, best
+            yield from (program and wrap(program) for program in annealer.run(start))
+            progress.near_misses = [wrap(miss.program) for miss in annealer.elite[:MOST_SHARED]]
+            components.promote(progress.near_misses)
+            yield (nearest := progress.near_misses[0])
             start, more = None, with_misses(problem, rows, nearest, FEWEST_MISSED)
             if len(rows) < len(more) <= MOST_ROWS:
-                rows, annealer, start = more, None, nearest
+                rows, start = more, annealer.elite[0].program
+                annealer = None
     finally:
-        components.release()
+        own.release()
+
+
+def _size(components: Components) -> int:
+    return len(components.indexes[components.core].entries)

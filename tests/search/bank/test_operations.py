@@ -59,15 +59,15 @@ def check(operator, backend, width):
     block = Block(Form(tuple, apply, fast, operator.strict), segments)
     assert engine.runner(block, result) or backend is Backend.NUMPY
 
-    store, wanted = Store(engine, result), set(map(apply, block.all_operands()))
+    store, wanted = Store(engine, result), set(apply(list(block.all_operands())))
     list(store.fill([block]))
     kept = [segment[i] for segment in store.levels[0] for i in range(len(segment))]
     assert len(kept) == len(wanted)
     assert {entry.values for entry in kept} == wanted
     for values in generator.sample(sorted(wanted, key=repr), 2):
         goal = Store(engine, result)
-        list(goal.fill([Block(Form(tuple, lambda _, values=values: values), ())]))
-        equals = {block.program(o) for o in block.all_operands() if apply(o) == values}
+        list(goal.fill([Block(Form(tuple, lambda _, values=values: [values]), ())]))
+        equals = {block.program(o) for o in block.all_operands() if apply([o]) == [values]}
         assert set(filter(None, goal.meet(block))) == equals
 
 

@@ -33,8 +33,9 @@ def _has_one_origin(operation: Operation) -> bool:
 
 def _is_arithmetic(operation: Operation) -> bool:
     """Or any other operator whose inverse is declared, and so is cheap and may take ranges."""
-    has_inverse = operation.operator.inverse or Role.DIFFERENCE in operation.roles
-    return bool(has_inverse) and not undoing.is_undone(operation)
+    operator = operation.operator
+    is_blind = operation.is_foreign and (operator.inverse_calls or len(operation.slots) != 2)
+    return not is_blind if operator.inverse else Role.DIFFERENCE in operation.roles
 
 
 def _is_opaque(operation: Operation) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from heapq import nsmallest
 from itertools import islice, product
 from math import inf
+from operator import xor
 from typing import Any
 
 from synth.language.types import Value
@@ -23,6 +24,7 @@ TABLE_PER_EFFORT = 200  # values that an operator is tried on
 SATURATED = 6  # entries for each distinct value, from which a row is taken to show every value
 FEWEST_KEPT_ROWS = 3
 MOST_JOINED = 6
+COLLECTIONS = (frozenset, tuple)
 
 
 def by_inverse(question: Question, operation: Operation) -> Steps:
@@ -222,12 +224,14 @@ def join(question: Question, operation: Operation) -> Steps:
         parts = [part for part in parts if is_part(part.values[row], value)]
     if not parts or not wanted:
         return
-    if question.kind is int:  # the other operand must give the rows that this one does not
+    if question.kind is int or (operation.is_foreign and question.kind not in COLLECTIONS):
         rests = ((p, {r: v for r, v in wanted if p.values[r] != v}) for p in parts)
         useful = [(part, rest) for part, rest in rests if 0 < len(rest) < len(wanted)]
         useful.sort(key=lambda pair: (pair[0].cost + 4) / (len(wanted) - len(pair[1])))
-        is_upper = operation.meaning(1, 2) == 2
-        limits = {r: Within(((-inf, v) if is_upper else (v, inf),)) for r, v in wanted}
+        limits = {}  # the other operand must give the rows that this one does not, and spare these
+        if question.kind is int and operation.meaning(1, 2) in (1, 2):
+            is_upper = operation.meaning(1, 2) == 2
+            limits = {r: Within(((-inf, v) if is_upper else (v, inf),)) for r, v in wanted}
         for rank, (part, rest) in enumerate(useful[: question.width(8)]):
             effort = 1.5 * share(question.effort, rank)
             yield from question.complete(operation, (part, None), rest | limits | rest, effort)
@@ -245,7 +249,10 @@ def _cover(
 
     parts = nsmallest(question.width(8), parts[: question.width(40)], key=distance)
     row, value = question.longest_first[0]
-    for _, whole in fading(question.effort, parts):
+    for effort, whole in fading(question.effort, parts):
+        rest = {r: attempt(xor, want, whole.values[r]) for r, want in question.wanted.items()}
+        if whole.reads and attempt(operation.meaning, whole.values[row], rest[row]) == value:
+            yield from question.complete(operation, (whole, None), rest, effort)  # if disjoint
         others = question.operands(operation.slots[1], 0.5)
         question.spend(2 * len(others))
         for other in others:

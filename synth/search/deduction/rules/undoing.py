@@ -1,174 +1,256 @@
 """A backward search through a user's invertible operators, to meet the components in the middle.
 
 Undoing such an operator always succeeds, so it says nothing of whether that was right. Goals are
-therefore visited by cost, as programs are. The smallest, and the most like the inputs, are then
-deduced further.
+therefore made a level of cost at a time, as the bank makes programs, and most are dropped on their
+first row. The smallest, and the most like the inputs, are then deduced further.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from heapq import heappop, heappush, nsmallest
-from itertools import count
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from heapq import nsmallest
+from itertools import compress, islice, product
+from math import log2
 from typing import NamedTuple
 
-from synth.language.types import Value
+from synth.language.types import Type, Value
 from synth.operators.semantics import attempt
-from synth.search.bank import Entry
+from synth.operators.trials.roughness import is_inexact, rough
+from synth.search.bank import Entry, Vector
 from synth.search.deduction.components import Operation, Steps
 from synth.search.deduction.deducer import Question, fading
+from synth.search.deduction.index import Index
 from synth.search.deduction.rules.inverses import FREE, operands_besides
 from synth.search.local.closeness import MIXES, Closeness
 
-CALLS_PER_EFFORT = 300  # of an inverse
+WORK_PER_EFFORT = 1_500
+FILLINGS_PER_EFFORT = 400  # for a question about only some of the rows
+SIFTING_ROWS, MOST_ALIKE, GLANCE = 2, 4, 24
+BATCH, MOST_REMEMBERED, MOST_LEVELS = 512, 1 << 16, 64
 GRADED_PER_EFFORT, GRADED_ROWS, MOST_INPUTS = 8, 3, 4
 BIT_PRICE, SIZE_PRICE = 0.01, 1.5  # in distance from the inputs: a context's bit, a whole goal
 
 
 class Step(NamedTuple):
-    cost: int
+    """An operator with a hole. `undo` takes its result and its other arguments."""
+
     operation: Operation
     hole: int
-    known: tuple[Entry, ...]
-    calls: float
+    undo: Callable[..., Value]
 
 
-@dataclass(slots=True)
-class Context:
-    """A program with one hole. What that must be is worked out a row at a time, as needed."""
+class Goal(NamedTuple):
+    """What the hole of a program must be on each row. FREE where `zip` or the like cut it short."""
 
-    cost: int
+    wants: Vector
     slot: str
-    outer: "Context | None" = None
-    step: Step | None = None
-    undone: dict[int, Value] = field(default_factory=dict)
+    cost: int = 0
+    origin: "tuple[Step, Pair] | None" = None
 
-    def want(self, row: int) -> Value:
-        """None if nothing would do. FREE where the result was cut short, as by `zip`."""
-        if row in self.undone or not (self.outer and self.step):
-            return self.undone[row]
-        (_, operation, hole, known, _), value = self.step, self.outer.want(row)
-        if value is not None and value is not FREE and (inverse := operation.operator.inverse):
-            result, others = value, [entry.values[row] for entry in known]
-            value = attempt(inverse, hole, result, *others)
-            value = tuple(value) if type(value) is list else value
-            if operation.operator.inverse_is_partial and type(value) is tuple and others:
-                longer = (*others[:hole], value + (value[-1:] or (0,)), *others[hole:])
-                value = FREE if attempt(operation.meaning, *longer) == result else value
-        self.undone[row] = value
-        return value
 
-    def wanted(self, rows: Sequence[int]) -> dict[int, Value]:
-        """Empty if some row cannot be had, or if too few say anything."""
-        wanted = {row: value for row in rows if (value := self.want(row)) is not FREE}
-        return wanted if 4 * len(wanted) >= len(rows) and None not in wanted.values() else {}
+Pair = tuple[Goal, tuple[Entry, ...]]  # and the operands that are known
 
 
 def is_undone(operation: Operation) -> bool:
-    operator = operation.operator
-    is_blind = operator.inverse_calls or len(operation.slots) != 2
-    return bool(operation.is_foreign and operator.inverse and is_blind)
+    return bool(operation.is_foreign and operation.operator.inverse)
 
 
 def meet_in_the_middle(question: Question, operation: Operation) -> Steps:
     """One search serves all of a sort's invertible operators: it runs for the first."""
     if operation is not next(filter(is_undone, question.components.operations[question.slot])):
         return
-    contexts = []
-    for number, context in enumerate(_contexts(question)):
-        _offer(question, context, _filling(question, context))
-        contexts += [context] * (number < question.width(GRADED_PER_EFFORT))
-        if number % 64 == 63:
-            yield from question.deducer.pause()
-    ranked = _most_promising(question, contexts) if question.effort >= 2 else []
-    for effort, context in fading(1.4 * question.effort, ranked):
-        wanted, room = context.wanted(question.rows), question.bound - context.cost
-        found = yield from question.ask(
-            context.slot, wanted, effort, room, barred=meet_in_the_middle
+    loose = [row for row, want in question.specification.items() if want != question.wanted[row]]
+    if 2 * len(loose) > len(question.rows):  # the plainest value is seldom the one on all of them
+        return
+    search = Backward(question)
+    yield from search.run()
+    goals = (goal for cost in range(1, search.level + 1) for goal in search.goals(cost))
+    graded = islice(goals, question.width(GRADED_PER_EFFORT) * (question.effort >= 2))
+    for effort, goal in fading(1.4 * question.effort, search.most_promising(list(graded))):
+        wanted, room = search.wanted(goal), question.bound - goal.cost
+        found = yield from question.ask(goal.slot, wanted, effort, room, barred=meet_in_the_middle)
+        search.offer(goal, found)
+
+
+class Fillings:
+    """An index's entries by their values on some rows, or by rough keys if those are inexact."""
+
+    def __init__(self, index: Index, rows: Sequence[int]) -> None:
+        self.is_rough = any(is_inexact(entry.values) for entry in index.entries[:GLANCE])
+        self.held: list[set[Value]] = [{FREE} for _ in range(SIFTING_ROWS)]
+        self.by_keys: dict[Vector, list[Entry]] = {}
+        self._index, self._rows, self._count = index, rows, 0
+
+    def keys(self, values: Iterable[Value]) -> Iterable[Value]:
+        return map(rough, values) if self.is_rough else values
+
+    def update(self, most: int | None) -> float:
+        """Takes in the first so many entries. Gives the work that it took."""
+        index = self._index
+        fresh, self._count = (
+            [*index.entries[self._count : most], *index.promoted],
+            len(index.entries),
         )
-        _offer(question, context, found)
+        for entry in fresh:
+            keys = tuple(self.keys(map(entry.values.__getitem__, self._rows)))
+            if len(alike := self.by_keys.setdefault(keys, [])) < MOST_ALIKE and entry not in alike:
+                alike.append(entry)
+                list(map(set.add, self.held, keys))
+        return len(fresh) * (5 if self.is_rough else 1.5)
 
 
-def _contexts(question: Question) -> Iterator[Context]:
-    """By cost. The queue holds each context's next step. Of equal goals, one is taken further."""
-    steps: dict[str, list[Step]] = {}
-    queue: list[tuple[int, int, Context, int]] = []
-    order, seen, calls = count(), set[tuple[Value, ...]](), CALLS_PER_EFFORT * question.effort
+class Backward:
+    def __init__(self, question: Question) -> None:
+        self.question, self.components = question, question.components
+        self.rows, self.level = sorted(question.rows), 0
+        root = Goal(tuple(map(question.wanted.__getitem__, self.rows)), question.slot)
+        self._levels, self._seen = {0: [root]}, {root[:2]}
+        self._steps: dict[str, dict[int, dict[Step, list[tuple[Entry, ...]]]]] = {}
+        self._fillings: dict[str, Fillings] = {}
+        self._learn_steps(question.slot)
 
-    def schedule(context: Context, number: int) -> None:
-        if context.slot not in steps:
-            steps[context.slot] = _steps(question, context.slot)
-        if number < len(steps[context.slot]):
-            cost = context.cost + steps[context.slot][number].cost
-            heappush(queue, (cost, next(order), context, number))
+    def run(self) -> Steps:
+        question, budget = self.question, self.components.budget
+        work, before = WORK_PER_EFFORT * question.effort, budget.work
+        while self.level < min(MOST_LEVELS, question.bound - 1):
+            self.level += 1
+            for step, pairs in self.batches(self.level):
+                self.look_up(step, pairs)
+                if (work := work - (budget.work - before)) < 0:
+                    return
+                yield from question.deducer.pause()
+                before = budget.work
 
-    schedule(Context(0, question.slot, undone=dict(question.wanted)), 0)
-    while queue and calls > 0 and queue[0][0] < question.bound:
-        cost, _, outer, number = heappop(queue)
-        if number == 0:
-            question.spend(4 * len(question.rows) * (outer.step.calls if outer.step else 0))
-            key, calls = (
-                (outer.slot, *outer.wanted(question.rows).values()),
-                calls - len(question.rows),
-            )
-            if len(key) == 1 or key in seen:
-                continue
-            seen.add(key)
-        schedule(outer, number + 1)
-        step = steps[outer.slot][number]
-        yield (context := Context(cost, step.operation.slots[step.hole], outer, step))
-        question.spend(8 + 5 * step.calls * len(context.undone))
-        calls -= step.calls * len(context.undone)
-        schedule(context, 0)
+    def batches(self, cost: int) -> Iterator[tuple[Step, list[Pair]]]:
+        """Each cheaper goal with each step that brings it to this cost."""
+        for slot, levels in list(self._steps.items()):
+            for own in (own for own in levels if own <= cost):
+                goals = [goal for goal in self.goals(cost - own) if goal.slot == slot]
+                for step, operands in levels[own].items() if goals else ():
+                    pairs = product(goals, operands)
+                    while batch := list(islice(pairs, BATCH)):
+                        yield step, batch
 
+    def goals(self, cost: int) -> list[Goal]:
+        """They are worked out on every row only once they are to be taken further."""
+        if cost not in self._levels:
+            level = self._levels[cost] = []
+            for step, pairs in self.batches(cost):
+                slot = step.operation.slots[step.hole]
+                self.question.spend(1.5 * len(pairs))
+                for pair, wants in zip(pairs, self._vectors(step, pairs), strict=True):
+                    if _says_enough(wants) and (wants, slot) not in self._seen:
+                        self._seen.add((wants, slot))
+                        level.append(Goal(wants, slot, cost, (step, pair)))
+                self._learn_steps(slot)
+        return self._levels[cost]
 
-def _steps(question: Question, sort: str) -> list[Step]:
-    steps = []
-    for operation in filter(is_undone, question.components.operations[sort]):
-        calls = operation.operator.inverse_calls or (1,) * len(operation.slots)
-        for hole in range(1 if operation.is_symmetric else len(operation.slots)):
-            if calls[hole] and operation.slots[hole] in question.components.operations:
-                for known in operands_besides(question, operation, hole, 0.4 / calls[hole]):
-                    cost = operation.bits + sum([entry.cost for entry in known])
-                    steps.append(Step(cost, operation, hole, known, calls[hole]))
-    question.spend(2 * len(steps))
-    return sorted(steps, key=lambda step: step.cost)
+    def look_up(self, step: Step, pairs: list[Pair]) -> None:
+        """Most pairs are dropped on their first rows."""
+        slot = step.operation.slots[step.hole]
+        self._learn_steps(slot)
+        index, fillings = self.components.indexes[slot], self._fillings[slot]
+        for place, held in enumerate(fillings.held[: len(self.rows)]):
+            keys = fillings.keys(self._wants(step, pairs, place))
+            pairs = list(compress(pairs, map(held.__contains__, keys)))
+        for pair, wants in zip(pairs, self._vectors(step, pairs), strict=True):
+            found = fillings.by_keys.get(tuple(map(rough, wants)) if fillings.is_rough else wants)
+            if id(FREE) in map(id, wants) and _says_enough(wants):
+                self.question.spend(6 * index.step_work)
+                found = list(islice(self.question.known(slot, self.wanted(Goal(wants, slot))), 1))
+            for filling in found or ():
+                self.offer(Goal(wants, slot, 0, (step, pair)), filling)
 
+    def offer(self, goal: Goal, filling: Entry | None) -> None:
+        while filling and goal.origin:
+            (operation, hole, _), (goal, known) = goal.origin
+            if self.question.room(operation, filling, *known) <= 0:
+                return
+            filling = self.components.build(operation, *known[:hole], filling, *known[hole:])
+        self.question.check(filling)
 
-def _filling(question: Question, context: Context) -> Entry | None:
-    index = question.components.indexes[context.slot]
-    found, promoted = index.everything, index.promoted
-    for row in question.rows:
-        if (want := context.want(row)) is not FREE:
-            found = found and found & index.meeting(row, want)
-            promoted = promoted and [entry for entry in promoted if entry.values[row] == want]
-            if want is None or not (found or promoted):
-                return None
-    return index.cheapest(found) or next(iter(promoted), None)
+    def wanted(self, goal: Goal) -> dict[int, Value]:
+        return {row: w for row, w in zip(self.rows, goal.wants, strict=True) if w is not FREE}
 
+    def most_promising(self, goals: Sequence[Goal]) -> list[Goal]:
+        question = self.question
 
-def _most_promising(question: Question, contexts: Sequence[Context]) -> list[Context]:
-    rows = [row for row, _ in question.longest_first]
-    distinct = {(c.slot, *w.values()): c for c in reversed(contexts) if (w := c.wanted(rows))}
-    distinct.pop((question.slot, *(question.wanted[row] for row in rows)), None)
+        def estimate(goal: Goal) -> float:
+            entries = self.components.indexes[goal.slot].entries[: 4 * MOST_INPUTS]
+            inputs = [e for e in entries if e.reads and e.cost == entries[0].cost][:MOST_INPUTS]
+            wants = self.wanted(goal)
+            rows = [row for row, _ in question.longest_first if row in wants][:GRADED_ROWS]
+            question.spend(30 + 20 * len(rows))
+            closeness = Closeness({r: wants[r] for r in rows}, question.deducer.budget, MIXES[1])
+            nearest = sorted(closeness.distance(entry.values) for entry in inputs)[:2] or [1.0]
+            size, whole = (len(repr([each[r] for r in rows])) for each in (wants, question.wanted))
+            distance = nearest[0] + sum(nearest) / len(nearest)
+            return distance + BIT_PRICE * goal.cost + SIZE_PRICE * size / whole
 
-    def estimate(context: Context) -> float:
-        entries = question.components.indexes[context.slot].entries[: 4 * MOST_INPUTS]
-        inputs = [e for e in entries if e.reads and e.cost == entries[0].cost][:MOST_INPUTS]
-        wanted = dict(list(context.wanted(rows).items())[:GRADED_ROWS])
-        question.spend(5 * len(rows) + 20 * len(wanted))
-        closeness = Closeness(wanted, question.deducer.budget, MIXES[1])
-        nearest = sorted(closeness.distance(entry.values) for entry in inputs)[:2] or [1.0]
-        size = len(repr([*wanted.values()])) / len(repr([question.wanted[row] for row in wanted]))
-        return (
-            nearest[0] + sum(nearest) / len(nearest) + BIT_PRICE * context.cost + SIZE_PRICE * size
+        return nsmallest(int(question.effort), goals, key=estimate)
+
+    def _wants(self, step: Step, pairs: Sequence[Pair], place: int) -> Iterator[Value]:
+        row, positions = self.rows[place], range(len(step.operation.slots) - 1)
+        self.question.spend(3 + 0.3 * len(pairs))
+        others = ([known[p].values[row] for _, known in pairs] for p in positions)
+        return map(step.undo, [goal.wants[place] for goal, _ in pairs], *others)
+
+    def _vectors(self, step: Step, pairs: Sequence[Pair]) -> Iterator[Vector]:
+        places = range(len(self.rows) if pairs else 0)
+        return zip(*[self._wants(step, pairs, place) for place in places], strict=True)
+
+    def _learn_steps(self, sort: str) -> None:
+        """By cost, to which an inverse that takes many calls adds."""
+        if sort in self._steps:
+            return
+        levels, components = self._steps.setdefault(sort, {}), self.components
+        fillings, most = Fillings(components.indexes[sort], self.rows), None
+        if len(self.rows) == len(components.rows):
+            fillings = components.memo.setdefault((Fillings, sort), fillings)
+        else:
+            most = int(FILLINGS_PER_EFFORT * self.question.effort)
+        self._fillings[sort] = fillings
+        self.question.spend(fillings.update(most))
+        for operation in filter(is_undone, components.operations[sort]):
+            calls = operation.operator.inverse_calls or (1,) * len(operation.slots)
+            for hole in range(1 if operation.is_symmetric else len(operation.slots)):
+                if not calls[hole] or operation.slots[hole] not in components.operations:
+                    continue
+                step = Step(operation, hole, self._undo(operation, hole, calls[hole]))
+                promoted = {  # each counts for as much as the entries that are as few
+                    id(entry): min(entry.cost, index.entries[: rank + 4][-1].cost)
+                    for index in self.question.indexes(operation)
+                    for rank, entry in enumerate(index.promoted if index.entries else ())
+                }
+                least = max(operation.bits + int(log2(calls[hole]) / 2), 1)
+                for known in operands_besides(self.question, operation, hole, 1 / calls[hole]):
+                    costs = [promoted.get(id(entry), entry.cost) for entry in known]
+                    levels.setdefault(least + sum(costs), {}).setdefault(step, []).append(known)
+                    components.budget.work += 1
+
+    def _undo(self, operation: Operation, hole: int, calls: float) -> Callable[..., Value]:
+        """It gives None if nothing would do."""
+        inverse, budget = operation.operator.inverse, self.components.budget
+        may_cut = (
+            operation.operator.inverse_is_partial and operation.operator.takes.count(Type.LIST) > 1
         )
+        work = int(3 * calls)
+        assert inverse
 
-    return nsmallest(int(question.effort), distinct.values(), key=estimate)
+        def undo(result: Value, *others: Value) -> Value:
+            if result is FREE:
+                return FREE
+            budget.work += work
+            value = attempt(inverse, hole, result, *others)
+            value = tuple(value) if type(value) is list else value
+            if may_cut and type(value) is tuple:
+                longer = (*others[:hole], value + (value[-1:] or (0,)), *others[hole:])
+                return FREE if attempt(operation.meaning, *longer) == result else value
+            return value
+
+        memo: dict[object, Callable[..., Value]] = self.components.memo
+        return memo.setdefault((Backward, operation, hole), lru_cache(MOST_REMEMBERED)(undo))
 
 
-def _offer(question: Question, context: Context, filling: Entry | None) -> None:
-    while filling and context.step and context.outer:
-        _, operation, hole, known, _ = context.step
-        filling = question.components.build(operation, *known[:hole], filling, *known[hole:])
-        context = context.outer
-    question.check(filling)
+def _says_enough(wants: Vector) -> bool:
+    free = [want for want in wants if want is FREE or want is None]
+    return None not in free and 4 * len(free) <= 3 * len(wants)

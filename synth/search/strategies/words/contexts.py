@@ -117,6 +117,6 @@ class Contexts:
     def _blocks_to_keep(self, sort: str, cost: int) -> list[Block]:
         if (sort, cost) == (self.problem.sort, 0):
             goal, every_bit = self.bank.goal, (1 << self.problem.semantics.width) - 1
-            return [Block(Form(tuple, lambda _: (*goal, *[every_bit] * len(goal))), ())]
+            return [Block(Form(tuple, lambda _: [(*goal, *[every_bit] * len(goal))]), ())]
         steps = (step for step in self.forms if step.hole == sort)
         return [block for step in steps for block, _ in self.blocks(step, cost)]

@@ -20,7 +20,7 @@ class Move:
 
     name: str
 
-    def __call__(self, _: Sequence[Entry]) -> Vector:
+    def __call__(self, _: Sequence[Sequence[Entry]]) -> list[Vector]:
         raise NotImplementedError
 
 
