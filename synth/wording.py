@@ -26,7 +26,7 @@ def shortened(text: str, most: int = LONGEST_CELL) -> str:
 
 
 def cell_text(cell: str, most: int = LONGEST_CELL) -> str:
-    return escaped(json.dumps(shortened(cell, most), ensure_ascii=False))
+    return escaped(json.encoder.encode_basestring(shortened(cell, most)))
 
 
 def name_text(column: str) -> str:

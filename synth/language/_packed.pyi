@@ -42,6 +42,10 @@ def split_grid(text: str, delimiter: str, width: int, longest: int) -> list[Pack
     """The columns and then the whole lines, if every line ends alike and has just so many cells,
     not all empty, none over `longest`, and none with a quote or a line break inside quotes."""
 
+def split_repeats(text: str, literals: Packed, banned: bytes) -> list[Packed] | None:
+    """What stands between the literals, if the text is just them again and again. A gap ends where
+    the next literal's first character comes, and holds no ASCII character whose flag is set."""
+
 def pack(cells: Sequence[Any]) -> Packed | None:
     """None unless each is a str or None."""
 

@@ -28,6 +28,15 @@ def split_grid(text: str, delimiter: str, width: int, longest: int) -> list[Pack
     return _packed.split_grid(text, delimiter, width, longest) if IS_COMPILED else None
 
 
+def split_repeats(
+    text: str, gaps: Sequence[tuple[int, int]], length: int, banned: bytes
+) -> list[Packed] | None:
+    """A column for each gap, if the text repeats its first `length` characters but for those."""
+    edges = [0, *chain.from_iterable(gaps), length]
+    literals = pack([text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)])
+    return _packed.split_repeats(text, literals, banned) if literals else None
+
+
 def has_none(values: Sequence[object]) -> bool:
     """Several times quicker than `None in values`, which compares each for equality."""
     if isinstance(values, Packed):

@@ -3,10 +3,11 @@
 import io
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, compress, count, islice, repeat
+from operator import contains
 from pathlib import Path
 from types import NoneType
 from typing import Any, Self
@@ -16,9 +17,10 @@ from synth.language.columnar import Columnar
 from synth.language.types import LONGEST_NUMBER
 from synth.tables.batch import Batch
 from synth.tables.filling import Filler
+from synth.tables.json_repeats import repeated_columns
 from synth.tables.layout import unique_names
 from synth.tables.limits import MAX_CELL_LENGTH, MAX_NESTING, check_column_count
-from synth.tables.source import BLOCK, Block, Source
+from synth.tables.source import Block, Source
 from synth.tables.table import Table
 
 
@@ -42,6 +44,7 @@ _DECODER = json.JSONDecoder(parse_float=_Spelled, parse_int=_integer)
 _AS_TEXT = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
 _string = json.encoder.encode_basestring
 _encode = json.JSONEncoder(ensure_ascii=False).encode
+BLOCK = 1 << 16  # characters read at a time
 _FEW_KEYS = 20
 _PUNCTUATION = re.compile(r"\s*[{,]\s*")
 
@@ -50,7 +53,7 @@ _PUNCTUATION = re.compile(r"\s*[{,]\s*")
 class _Lines(Batch):
     first_line: int
     text: str
-    objects: list[dict[str, Any]]  # of every line; a blank one's is empty
+    keys: Sequence[Container[str]]  # of every line; a blank one has none
     is_flat: bool  # each line is an object without lists or objects in it
 
 
@@ -64,14 +67,18 @@ class JsonLinesTable(Table):
         self.name = source.name
         self._examples: dict[str, object] = {}  # for each key, its first value that is not blank
         for block in self._blocks():
-            if self._may_add_to_keys(block.text):
+            if self._may_add_to_keys(block):
                 self._add_keys(block)
         if not self._examples:
             raise InputError(f"{self.name} is empty")
         self.columns = unique_names(self._examples)
 
-    def _may_add_to_keys(self, text: str) -> bool:
-        """False where counting shows that a block has only known keys, which spares parsing it."""
+    def _may_add_to_keys(self, block: Block) -> bool:
+        """False where a look shows that a block has only known keys, which spares parsing it."""
+        text, examples = block.text, self._examples
+        if found := _repeated(block):
+            unseen = (cells for key, cells in found.items() if examples.get(key) is None)
+            return not found.keys() <= examples.keys() or any(map(any, unseen))
         if not 0 < len(self._examples) <= _FEW_KEYS or None in self._examples.values():
             return True
         known = sum(text.count(f"{_string(key)}:") for key in self._examples)
@@ -92,17 +99,25 @@ class JsonLinesTable(Table):
 
     def _read(self) -> Iterator[_Lines]:
         for block in self._blocks():
-            first_line, text, flat = block.line, block.text, _flat_objects(block)
-            objects = flat or self._objects(block)
-            rows = list(filter(None, objects))
+            keys: Sequence[Container[str]]
+            lines: Sequence[int] = range(block.line, block.line + block.breaks)
+            if found := _repeated(block):
+                keys, is_flat, blank = [found] * len(lines), True, [""] * len(lines)
+                columns = [found.get(key, blank) for key in self._examples]
+            else:
+                flat = _flat_objects(block)
+                keys = objects = flat or self._objects(block)
+                lines, is_flat = list(compress(count(block.line), objects)), bool(flat)
+                rows = list(filter(None, objects))
+                columns = [_column(rows, key) for key in self._examples]
             yield _Lines(
-                lines=list(compress(count(first_line), objects)),
-                cells=Columnar([_column(rows, key) for key in self._examples], len(rows)),
-                is_ascii=text.isascii() and "\\u" not in text,
-                first_line=first_line,
-                text=text,
-                objects=objects,
-                is_flat=bool(flat),
+                lines=lines,
+                cells=Columnar(columns, len(lines)),
+                is_ascii=block.text.isascii() and "\\u" not in block.text,
+                first_line=block.line,
+                text=block.text,
+                keys=keys,
+                is_flat=is_flat,
             )
 
     def _blocks(self) -> Iterator[Block]:
@@ -168,10 +183,10 @@ class JsonLinesTable(Table):
 
     def _set_all(self, batch: _Lines, key: str, cells: Sequence[str]) -> bool:
         """Fill a key on every line at once, if all the lines lack it or leave it blank alike."""
-        text, name, length = batch.text, _string(key), len(batch.objects)
+        text, name, length = batch.text, _string(key), len(batch.keys)
         if not (batch.is_flat and len(cells) == length):
             return False
-        holders = sum(map(dict.__contains__, batch.objects, repeat(key)))
+        holders = sum(map(contains, batch.keys, repeat(key)))
         if holders == length == text.count(name) and (blank := _blank(name).search(text)):
             mark, before, after = blank[0], blank[0].removesuffix(blank[1]), ""
         elif not holders:
@@ -195,7 +210,7 @@ class JsonLinesTable(Table):
                 continue
             n = line - batch.first_line
             text, value = texts[n], write(cell) if cell else "null"
-            if key not in batch.objects[n]:
+            if key not in batch.keys[n]:
                 end, space = text.rindex("}"), " " * ('": ' in text)
                 texts[n] = f"{text[:end]},{space}{name}:{space}{value}{text[end:]}"
             elif text.count("{") == text.count(name) == 1 and (blank := find_blank(text)):
@@ -248,6 +263,16 @@ def _flat_objects(block: Block) -> list[dict[str, Any]] | None:
         return None
     values = chain.from_iterable(map(dict.values, objects))
     return None if "[" in text and list in map(type, values) else objects
+
+
+def _repeated(block: Block) -> dict[str, Sequence[str]] | None:
+    """Each key's cells, without parsing each line, if all differ from the first in values alone."""
+    first = block.text[: block.text.find("\n") + 1]
+    if not (first and block.end) or len(block.text) > MAX_CELL_LENGTH:
+        return None
+    keys = [key for members in _flat_objects(Block.of(1, first)) or () for key in members]
+    columns = repeated_columns(block.text, first, keys)
+    return dict(zip(keys, columns, strict=True)) if columns else None
 
 
 def _column(objects: list[dict[str, Any]], key: str) -> list[str]:

@@ -15,7 +15,6 @@ from synth.errors import InputError
 
 _BOM = "\ufeff"
 _HEAD_BYTES = 4096
-BLOCK = 1 << 14  # characters read at a time: few enough for their cells to stay in the CPU's cache
 
 
 class Block(NamedTuple):

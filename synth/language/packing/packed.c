@@ -143,6 +143,7 @@ PyTypeObject PackedType = {
 
 static PyMethodDef functions[] = {
     {"split_grid", split_grid, METH_VARARGS},
+    {"split_repeats", split_repeats, METH_VARARGS},
     {"pack", pack, METH_O},
     {"weave", weave, METH_VARARGS},
     {"combine", combine, METH_VARARGS},

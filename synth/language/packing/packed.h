@@ -57,6 +57,6 @@ Method packed_beyond_ascii, packed_differing, packed_digest, packed_masks; /* sc
 Method packed_find_words, packed_decimals;
 
 typedef PyObject *Function(PyObject *module, PyObject *args);
-Function split_grid;               /* splitting.c */
-Function pack, weave;              /* joining.c */
-Function combine, write_decimals;  /* decimals.c */
+Function split_grid, split_repeats; /* splitting.c */
+Function pack, weave;               /* joining.c */
+Function combine, write_decimals;   /* decimals.c */

@@ -1,4 +1,5 @@
-/* Delimited text into columns: first the places of all marks, then the cells between them. */
+/* Text into columns. For delimited text, first the places of all marks and then the cells between
+   them; for repeats of a template, the gaps between its literals. */
 #include "packed.h"
 
 typedef struct {
@@ -58,6 +59,18 @@ static inline Py_ALWAYS_INLINE bool split_rows(Splitter s, Packed **columns, int
     return true;
 }
 
+static PyObject *new_columns(PyObject *text, Py_ssize_t width, Py_ssize_t rows) {
+    PyObject *columns = PyList_New(width);
+    for (Py_ssize_t slot = 0; columns && slot < width; slot++) {
+        Packed *column = packed_new(text, rows);
+        if (column)
+            PyList_SET_ITEM(columns, slot, (PyObject *)column);
+        else
+            Py_CLEAR(columns);
+    }
+    return columns;
+}
+
 PyObject *split_grid(PyObject *module, PyObject *args) {
     PyObject *whole;
     int delimiter, width, longest;
@@ -70,15 +83,9 @@ PyObject *split_grid(PyObject *module, PyObject *args) {
     int32_t *places = PyMem_New(int32_t, length);
     if (!places) return PyErr_NoMemory();
     Py_ssize_t rows = find_marks(text, length, delimiter, places);
-    PyObject *columns = rows > length / width ? Py_NewRef(Py_None) : PyList_New(width + 1);
-    for (int slot = 0; columns && columns != Py_None && slot <= width; slot++) {
-        Packed *column = packed_new(whole, rows);
-        if (column)
-            PyList_SET_ITEM(columns, slot, (PyObject *)column);
-        else
-            Py_CLEAR(columns);
-    }
-    if (columns && columns != Py_None) {
+    bool may_fit = rows <= length / width;
+    PyObject *columns = may_fit ? new_columns(whole, width + 1, rows) : Py_NewRef(Py_None);
+    if (columns && may_fit) {
         Packed **each = (Packed **)PySequence_Fast_ITEMS(columns);
         bool has_returns = character(text, length - 2) == '\r';
         Splitter any = {text, delimiter, places}, narrow = {{1, text.data}, delimiter, places};
@@ -87,5 +94,56 @@ PyObject *split_grid(PyObject *module, PyObject *args) {
             Py_SETREF(columns, Py_NewRef(Py_None));
     }
     PyMem_Free(places);
+    return columns;
+}
+
+/* Moves past the literal if the text has it there. */
+static inline bool passes(Characters text, int32_t *at, int32_t length, Characters own, Span literal) {
+    if (literal.length > length - *at) return false;
+    for (int32_t n = 0; n < literal.length; n++)
+        if (character(text, (*at)++) != character(own, literal.start + n)) return false;
+    return true;
+}
+
+/* Gives the number of repeats, or -1. `gaps` has room for as many as the text can hold. */
+static Py_ssize_t find_gaps(PyObject *whole, const Packed *literals, const char *banned, Span *gaps) {
+    Characters text = characters_of(whole), own = characters_of(literals->text);
+    int32_t at = 0, length = PyUnicode_GET_LENGTH(whole);
+    Py_ssize_t repeats = 0;
+    for (; at < length; repeats++) {
+        if (!passes(text, &at, length, own, literals->spans[0])) return -1;
+        for (Py_ssize_t n = 1; n < Py_SIZE(literals); n++) {
+            Py_UCS4 c, closing = character(own, literals->spans[n].start);
+            int32_t start = at;
+            for (; at < length && (c = character(text, at)) != closing; at++)
+                if (c < 128 && banned[c]) return -1;
+            *gaps++ = (Span){start, at - start};
+            if (!passes(text, &at, length, own, literals->spans[n])) return -1;
+        }
+    }
+    return repeats;
+}
+
+PyObject *split_repeats(PyObject *module, PyObject *args) {
+    PyObject *whole;
+    Packed *literals;
+    const char *banned;
+    Py_ssize_t size, shortest = 0;
+    if (!PyArg_ParseTuple(args, "UO!y#", &whole, &PackedType, &literals, &banned, &size)) return NULL;
+    if (size != 128) return PyErr_Format(PyExc_ValueError, "128 flags are needed");
+    Py_ssize_t width = Py_SIZE(literals) - 1, length = PyUnicode_GET_LENGTH(whole);
+    for (Py_ssize_t n = 0; n <= width; n++) {
+        if (literals->spans[n].length < 1) Py_RETURN_NONE;
+        shortest += literals->spans[n].length;
+    }
+    if (width < 1 || length > INT32_MAX) Py_RETURN_NONE;
+    Span *gaps = PyMem_New(Span, (length / shortest + 1) * width);
+    if (!gaps) return PyErr_NoMemory();
+    Py_ssize_t rows = find_gaps(whole, literals, banned, gaps);
+    PyObject *columns = rows < 0 ? Py_NewRef(Py_None) : new_columns(whole, width, rows);
+    for (Py_ssize_t slot = 0; columns && rows > 0 && slot < width; slot++)
+        for (Py_ssize_t row = 0; row < rows; row++)
+            ((Packed *)PyList_GET_ITEM(columns, slot))->spans[row] = gaps[row * width + slot];
+    PyMem_Free(gaps);
     return columns;
 }

@@ -5,10 +5,11 @@ A cut by position can look right on every shape of row, and still take a name fo
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from synth.language.types import Row
 from synth.learning.doubt.coverage import Fact
-from synth.learning.doubt.features import WORD, Aspect, Feature, layout, mask, spelling
+from synth.learning.doubt.features import WORD, Aspect, Feature, layout, mask
 
 SHORTEST_WORD = 3
 ENOUGH_SHOWN = 3  # examples of such words, after which position is what counts
@@ -19,10 +20,20 @@ Filled = tuple[Row, str]  # a row and its output
 
 def fates(cell: str, column: int, output: str) -> Iterator[Fact]:
     written = output.casefold()
-    for token in layout(mask(cell)).spelled:
-        if token.kind == WORD and token.end - token.start >= SHORTEST_WORD:
-            word = spelling(cell, token).value
-            yield column, Feature(Aspect.FATE, word, KEEPS if word in written else DROPS)
+    for place in _word_places(mask(cell)):
+        word = cell[place].casefold()
+        yield _fate(column, word, word in written)
+
+
+@lru_cache(maxsize=1 << 12)
+def _word_places(masked: str) -> list[slice]:
+    words = (token for token in layout(masked).spelled if token.kind == WORD)
+    return [slice(start, end) for _, _, start, end in words if end - start >= SHORTEST_WORD]
+
+
+@lru_cache(maxsize=1 << 12)
+def _fate(column: int, word: str, is_kept: bool) -> Fact:
+    return column, Feature(Aspect.FATE, word, KEEPS if is_kept else DROPS)
 
 
 def odd_fates(

@@ -107,9 +107,9 @@ def spelling(cell: str, token: Token) -> Feature:
 def origins(cell: str, output: str) -> list[Feature]:
     """One or none. A house number can pass for a postcode in all but this."""
     place = cell.lstrip().rfind(output) if len(output) >= SHORTEST_CUT else -1
-    return [Feature(Aspect.ORIGIN, "", "after the start" if place else "at the start")] * (
-        place >= 0
-    )
+    if place < 0:
+        return []
+    return [Feature(Aspect.ORIGIN, "", "after the start" if place else "at the start")]
 
 
 def _kind(token: str) -> str:

@@ -149,7 +149,7 @@ class Judge:
             for gap in self._unseen(path, row, output)
             if not is_harmless(gap, self.hypothesis, row, output)
         ]
-        unseen += self._beyond(path, branch.coverage, row)
+        unseen += self._beyond(path, branch.coverage, row) if branch.coverage.ranges else ()
         disputed = [
             Disputed(n) for n, other in enumerate(others) if self._disputes(n, path, output, other)
         ]
@@ -184,10 +184,12 @@ class Judge:
             cell = row[column]
             gaps, spelled = self._reading(path, column, mask(cell))
             yield from gaps
-            moved = (f for f in origins(cell, output) if not coverage.shows(column, f))
-            yield from (Unseen(path, column, origin) for origin in moved)
+            for origin in origins(cell, output):
+                if not coverage.shows(column, origin):
+                    yield Unseen(path, column, origin)
             if odd := self.evidence.odd_fates:
-                yield from (Unseen((), *f) for f in fates(cell, column, output) if f in odd)
+                for fate in filter(odd.__contains__, fates(cell, column, output)):
+                    yield Unseen((), *fate)
             if spelled or self._required(path, column):
                 words = [spelling(cell, token) for token in spelled]
                 yield from (Unseen(path, column, w) for w in words if not coverage.shows(column, w))

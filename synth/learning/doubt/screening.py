@@ -13,8 +13,8 @@ from synth.learning.doubt.features import LONGEST_CELL
 
 _CLASSES = str.maketrans(ascii_letters + "12345678", "a" * 26 + "A" * 26 + "9" * 8)
 _LONG_WORD = re.compile("aaa+")
-_INNER_ZERO = re.compile("(?<=[09])0")
-_LETTERS = re.compile("[A-Za-z]+")
+_INNER_ZERO = re.compile("0(?<=[09]0)")
+_LETTERS = re.compile("[a-z]+")
 
 
 def stand_ins(cells: Sequence[str]) -> list[str]:
@@ -24,13 +24,14 @@ def stand_ins(cells: Sequence[str]) -> list[str]:
     """
     if packed := pack(cells):
         return packed.masks(LONGEST_CELL)
-    return list(map(_stand_in, cells))
+    found = _stand_in("\n".join(cells)).split("\n")
+    if len(found) == len(cells) and max(map(len, cells)) <= LONGEST_CELL:
+        return found
+    return [cell if len(cell) > LONGEST_CELL else _stand_in(cell) for cell in cells]
 
 
-def _stand_in(cell: str) -> str:
-    if len(cell) > LONGEST_CELL:
-        return cell
-    return _INNER_ZERO.sub("9", _LONG_WORD.sub("aa", cell.translate(_CLASSES)))
+def _stand_in(text: str) -> str:
+    return _INNER_ZERO.sub("9", _LONG_WORD.sub("aa", text.translate(_CLASSES)))
 
 
 def places_where(is_suspect: Callable[[str], object], texts: Sequence[str]) -> Iterator[int]:
@@ -52,7 +53,8 @@ def with_odd_fates(
         if packed.longest > LONGEST_CELL:
             others += [n for n, cell in enumerate(cells) if len(cell) > LONGEST_CELL]
     else:
-        met = [(n, w.lower()) for n, cell in enumerate(cells) for w in _LETTERS.findall(cell)]
+        each = map(set(words).intersection, map(_LETTERS.findall, map(str.lower, cells)))
+        met = [(n, word) for n, own in enumerate(each) if own for word in own]
         others = [n for n, c in enumerate(cells) if len(c) > LONGEST_CELL or not c.isascii()]
     yield from (n for n, word in met if (word, word in outputs[n].casefold()) in pairs)
     yield from (n for n in others if not odd.isdisjoint(fates(cells[n], column, outputs[n])))

@@ -2,19 +2,22 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
+from itertools import compress, count, repeat
+from operator import is_not
+from typing import NamedTuple
 
+from synth.language.packed import all_filled, differing, split_repeats, woven, woven_text
 from synth.tables.workbook.formulas import formula_cell
 from synth.tables.workbook.package import Package
-from synth.tables.workbook.xml_text import encoded, rich_text
+from synth.tables.workbook.xml_text import encoded, need_no_encoding, rich_text
 
 Reader = Callable[[str], Callable[[str], str]]  # from a cell's attributes, then its value, to text
-ColumnEdit = tuple[int, Iterable[tuple[str, str]], Callable[[str, str, str, str], str]]
-"""A slot; each row's number and new text; and what makes an element from the cell's letters,
-number, text and present style."""
+Element = Callable[[str, str, str, str], str]  # from a cell's letters, number, text and style
 
+_TAG_MARKS = bytes(chr(c) in "<>" for c in range(128))
 _REFERENCE = re.compile(r"""\sr\s*=\s*["']\$?([A-Za-z]*)\$?0*(\d+)["']""")
 _STYLE = re.compile(r"""\ss\s*=\s*["']0*(\d*)["']""")
 
@@ -46,13 +49,21 @@ def value_cell(p: str, letters: str, number: str, kind: str, value: str, style: 
     return f'<{p}c r="{letters}{number}"{style} t="{kind}"><{p}v>{value}</{p}v></{p}c>'
 
 
+class ColumnEdit(NamedTuple):
+    slot: int
+    numbers: Sequence[str]  # of the rows
+    texts: Sequence[str]
+    element: Element
+    text_style: str | None = None  # where `element` gives each new cell as text, in this style
+
+
 @dataclass
 class Stretch:
     """Whole rows of XML. Rows go by their numbers as those are written."""
 
     xml: str
     numbers: list[str]  # of the rows that have an end tag
-    texts: dict[str, dict[str, str]]  # by letters and number, for every cell that has an element
+    texts: dict[str, list[str | None]]  # by letters, for each row; None where it has no element
     formulas: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
 
 
@@ -101,8 +112,10 @@ class SheetXml:
         self._is_regular = is_regular
 
     def stretch(self, xml: str, reader: Reader) -> Stretch:
-        found = Stretch(xml, self._row.findall(xml), defaultdict(dict))
-        texts = found.texts
+        if found := self._repeated(xml, reader):
+            return found
+        found = Stretch(xml, self._row.findall(xml), {})
+        texts: dict[str, dict[str, str]] = defaultdict(dict)
         for letters, number, attributes, value, inline, content in self._cell.findall(xml):
             if value or inline:
                 texts[letters][number] = reader(attributes)(value or inline)
@@ -112,7 +125,29 @@ class SheetXml:
                     found.formulas[letters].add(int(number))
             else:
                 texts[letters][number] = ""
+        found.texts = {letters: list(map(own.get, found.numbers)) for letters, own in texts.items()}
         return found
+
+    def _repeated(self, xml: str, reader: Reader) -> Stretch | None:
+        """By column, if the rows differ from the first in their numbers and plain values alone."""
+        first = "".join(xml.partition(self._row_end)[:2])
+        row, cells = self._row.match(first), list(self._cell.finditer(first))
+        if not row or len(self._row.findall(first)) > 1 or any(c[6] is not None for c in cells):
+            return None
+        gaps = [row.span(1), *(c.span(n) for c in cells for n in (2, 4, 5) if c[n] is not None)]
+        if not (found := split_repeats(xml, gaps, len(first), _TAG_MARKS)):
+            return None
+        numbers, columns = found[0], iter(found[1:])
+        if not (all(map(all_filled, found)) and woven_text([numbers], len(numbers)).isdecimal()):
+            return None
+        texts: dict[str, list[str | None]] = {}
+        for cell in cells:
+            if differing(next(columns), numbers):
+                return None
+            has_value = cell[4] or cell[5]
+            values = map(reader(cell[3]), next(columns)) if has_value else [""] * len(numbers)
+            texts[cell[1]] = list(values)
+        return Stretch(xml, list(numbers), texts)
 
     def attributes(self, xml: str) -> Iterator[tuple[int, int, str]]:
         """The line, slot and attributes of each cell that has content."""
@@ -127,12 +162,22 @@ class SheetXml:
         rows = xml.split(self._row_end)
         if len(rows) != len(stretch.numbers) + 1:
             raise ValueError("the rows' tags do not match")
-        index = {number: n for n, number in enumerate(stretch.numbers)}
-        for slot, texts, element in columns:
+        for slot, numbers, texts, element, text_style in columns:
             letters = letters_of(slot)
             later = (cells for other, cells in stretch.texts.items() if slot_of(other) >= slot)
-            inside = set(index if "extLst" in xml else ()).union(*later)
-            for number, text in texts:
+            held = (compress(stretch.numbers, map(is_not, cells, repeat(None))) for cells in later)
+            inside = set(stretch.numbers if "extLst" in xml else ()).union(*held)
+            is_whole = not inside and numbers == stretch.numbers
+            if is_whole and text_style is not None and all(texts) and need_no_encoding(texts):
+                # One element is made, with tabs where the number and the text go.
+                opening, middle, closing = self.text_cell(letters, "\t", "\t", text_style).split(
+                    "\t"
+                )
+                parts = [rows[:-1], opening, numbers, middle, texts, closing]
+                rows[:-1] = woven(parts, len(numbers))
+                continue
+            index = dict(zip(stretch.numbers, count()))
+            for number, text in zip(numbers, texts, strict=True):
                 n = index[number]
                 if number in inside:
                     start, end, style = self._place(rows[n], letters, number)

@@ -77,7 +77,7 @@ class WorkbookTable(Table):
         sample: list[tuple[int, Sequence[str]]] = []
         for xml in sheet.pieces():
             stretch = sheet.stretch(xml, self._values.reader)
-            used = (slot_of(c) + 1 for c, texts in stretch.texts.items() if any(texts.values()))
+            used = (slot_of(c) + 1 for c, texts in stretch.texts.items() if any(texts))
             check_column_count(self._source.name, width := max(used, default=0))
             rows = Columnar(_columns(stretch, width), len(stretch.numbers))
             for line, row in zip(map(int, stretch.numbers), rows, strict=True):
@@ -148,18 +148,24 @@ class WorkbookTable(Table):
         columns: list[ColumnEdit] = []
         for position, texts in sorted(edits.items()):
             slot, is_new = slots[position], position >= len(self.columns)
-            olds = repeat("") if is_new else batch.cells.columns[position]
-            rows = zip(numbers, texts, olds, strict=False)
-            changes = [(number, new or "") for number, new, old in rows if _differs(new, old)]
+            olds = [""] * len(texts) if is_new else batch.cells.columns[position]
+            is_computed = any(map(isinstance, texts, repeat(Computed)))
+            changed = numbers
+            if not all(texts) or any(olds):
+                flags = list(map(_differs, texts, olds))
+                changed = list(compress(numbers, flags))
+                texts = [text or "" for text in compress(texts, flags)]
             if is_new:
                 self._check_free(stretch, slot, numbers)
                 columns += self._heading(stretch, slot, filler.added[position - len(self.columns)])
             if position in filler.targets:
-                changes = _without_blind_formulas(changes, batch) if batch.covered else changes
-                element = partial(self._element, next(iter(self._looks[slot]), None))
-                columns.append((slot, changes, element))
+                texts = _without_blind_formulas(changed, texts, batch) if batch.covered else texts
+                example = next(iter(self._looks[slot]), None)
+                style = None if is_computed else self._values.text_style(texts, example)
+                element = partial(self._element, example)
+                columns.append(ColumnEdit(slot, changed, texts, element, style))
             else:
-                columns.append((slot, changes, self._xml.text_cell))
+                columns.append(ColumnEdit(slot, changed, texts, self._xml.text_cell, ""))
         with self._package.reading():
             return self._xml.edited(stretch, columns)
 
@@ -176,7 +182,7 @@ class WorkbookTable(Table):
         def element(letters: str, number: str, text: str, _style: str) -> str:
             return self._xml.text_cell(letters, number, text, style)
 
-        return [(slot, [(str(line), name)], element)]
+        return [ColumnEdit(slot, [str(line)], [name], element)]
 
     def _element(
         self, example: Look | None, letters: str, number: str, text: str, style: str
@@ -196,7 +202,7 @@ class WorkbookTable(Table):
 
     def _check_free(self, stretch: Stretch, slot: int, numbers: Sequence[str]) -> None:
         letters = letters_of(slot)
-        taken = {number for number, text in stretch.texts.get(letters, {}).items() if text}
+        taken = set(compress(stretch.numbers, stretch.texts.get(letters, ())))
         taken.update(map(str, stretch.formulas.get(letters, ())))
         for number in filter(taken.__contains__, numbers):
             raise InputError(
@@ -209,17 +215,21 @@ def _differs(new: str | None, old: str) -> bool:
     return new not in (None, old) or isinstance(new, Computed)
 
 
-def _without_blind_formulas(changes: list[tuple[str, str]], batch: Batch) -> list[tuple[str, str]]:
+def _without_blind_formulas(
+    numbers: Sequence[str], texts: Sequence[str], batch: Batch
+) -> list[str]:
     """A formula would find a cell empty that a merged one covers, so there a value must do."""
 
     def is_blind(number: str, text: str) -> bool:
         reads = text.formula.reads if isinstance(text, Computed) else ()
         return any(int(number) in batch.covered.get(position, ()) for position in reads)
 
-    return [(number, str(text) if is_blind(number, text) else text) for number, text in changes]
+    return [str(t) if is_blind(n, t) else t for n, t in zip(numbers, texts, strict=True)]
 
 
 def _columns(stretch: Stretch, width: int) -> list[list[str]]:
     """The texts in the first slots, with one for each row."""
-    found = (stretch.texts.get(letters_of(slot), {}) for slot in range(width))
-    return [list(map(texts.get, stretch.numbers, repeat(""))) for texts in found]
+    found = (stretch.texts.get(letters_of(slot)) for slot in range(width))
+    return [
+        [text or "" for text in texts] if texts else [""] * len(stretch.numbers) for texts in found
+    ]

@@ -1,7 +1,7 @@
 """A cell's stored value as the text of a clean CSV file, and text as a value to store."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 from decimal import Decimal
@@ -65,6 +65,12 @@ class Values:
             return ("n", digits, True) if fits else None
         serial = self._serial(text, kind)
         return None if serial is None else ("n", repr(serial).removesuffix(".0"), True)
+
+    def text_style(self, texts: Sequence[str], example: Look | None) -> str | None:
+        """The example's style, if it is plain to see that none of the texts is `stored`."""
+        if example is None:
+            return None if any(map(_NUMBER.fullmatch, texts)) else ""
+        return None if example.type in ("b", "n", "d") else example.style
 
     def _reader(self, attributes: str) -> Callable[[str], str]:
         """The function from the content of such a cell's value to its text."""

@@ -1,8 +1,10 @@
 """Text as a workbook's XML holds it: with entities, and `_x000D_` for what XML cannot hold."""
 
 import re
+from collections.abc import Sequence
 
 from synth.errors import InputError
+from synth.language.packed import woven_text
 
 _MAX_TEXT_LENGTH = 32_767
 _ENTITIES = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'"}
@@ -41,13 +43,18 @@ def encoded(text: str, line: int | str) -> str:
     return _SPECIAL.sub(_escape, text)
 
 
+def need_no_encoding(texts: Sequence[str]) -> bool:
+    is_short = max(map(len, texts), default=0) <= _MAX_TEXT_LENGTH
+    return is_short and not _SPECIAL.search(woven_text([texts], len(texts)))
+
+
 def without_cdata(xml: str) -> str:
     """The same XML with its CDATA sections written as plain content, and without comments."""
 
     def plain(section: re.Match[str]) -> str:
         return (section[1] or "").translate(str.maketrans(_WRITTEN))
 
-    return _UNPARSED.sub(plain, xml) if "<!" in xml else xml
+    return _UNPARSED.sub(plain, xml) if "!" in xml and "<!" in xml else xml
 
 
 def _character(entity: re.Match[str]) -> str:
