@@ -13,14 +13,12 @@ from synth.language.printer import Printer
 from synth.operators.registry import built_in_operators
 from synth.search.budget import SECOND
 from synth.search.strategies.formulas import floats
-from synth.search.strategies.formulas.formula import COLUMN, apply, constant
+from synth.search.strategies.formulas.formula import apply, column, constant
 from synth.search.strategies.formulas.literals import decimals
-from synth.search.strategies.formulas.polynomials import Factoriser, Monomial, collected
-from synth.search.strategies.formulas.regression import term_values
+from synth.search.strategies.formulas.polynomials import Factoriser, Monomial, choice, collected
 from synth.search.strategies.formulas.sample import Sample
 from synth.search.strategies.formulas.search import formulas
-from synth.search.strategies.formulas.tidying import tidied
-from synth.search.strategies.formulas.writer import Writer
+from synth.search.strategies.formulas.subsets import term_values
 
 TASKS = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/tasks/formulas.py"))["TASKS"]
 
@@ -149,7 +147,7 @@ def exact(sample, formula):
 
 @pytest.mark.parametrize("operator", sorted(set(floats.OPERATORS) - {"and", "if_else"}))
 def test_floats_agree_with_the_meanings(sample, operator):
-    a, b = apply(COLUMN, "a"), apply(COLUMN, "b")
+    a, b = column("a"), column("b")
     if operator in ("at_least", "greater", "equal"):
         formula = apply("if_else", apply(operator, apply("floor_whole", a), b), a, b)
     else:
@@ -161,8 +159,9 @@ def test_floats_agree_with_the_meanings(sample, operator):
 
 
 def test_factoring_keeps_the_value(sample):
-    random, a, b = Random(0), apply(COLUMN, "a"), apply(COLUMN, "b")
-    tests = [*sample.categories[0][:2], apply("at_least", a, constant(5))]
+    random, a, b = Random(0), column("a"), column("b")
+    tests = [*sample.categories[0][:2], *(apply("at_least", a, n) for n in (5, 20))]
+    tests.append(apply("greater", a, 5))
     terms = [
         Monomial(),
         Monomial((a,)),
@@ -178,20 +177,29 @@ def test_factoring_keeps_the_value(sample):
             for term in random.sample(terms, random.randint(1, 5))
         ]
         total = sum(float(coefficient) * term_values(sample, term) for term, coefficient in parts)
-        formula = Factoriser(sample).formula(collected(parts))
+        formula = Factoriser(sample).formula(collected(*parts))
         np.testing.assert_allclose(exact(sample, formula), total, atol=1e-9)
 
 
 def test_a_fee_on_the_total_so_far_is_written_once(sample):
-    a, b = apply(COLUMN, "a"), apply(COLUMN, "b")
+    a, b = column("a"), column("b")
     total = [(Monomial((a, b)), Fraction(1)), (Monomial((b,)), Fraction(1))]
-    reaches = apply("at_least", Factoriser(sample).formula(collected(total)), constant(60))
+    reaches = apply("at_least", Factoriser(sample).formula(collected(*total)), constant(60))
     fee = [(Monomial(), Fraction(5)), (Monomial((reaches,)), Fraction(-5))]
-    program = sample.writer.program(Factoriser(sample).formula(collected(total + fee)))
+    program = sample.writer.program(Factoriser(sample).formula(collected(*total, *fee)))
     assert Printer(sample.problem.grammar).text(program) == "fee_below(a * b + b, 60, 5)"
 
 
-def test_equal_branches_lose_their_test():
-    writer = Writer(pose("arithmetic", ["x"], [("1", "2"), ("2", "2")]))
-    test = apply("at_least", constant(1), constant(3))
-    assert tidied(writer, apply("if_else", test, constant(2), constant(2))) == constant(2)
+def test_equal_branches_lose_their_test(sample):
+    two = collected((Monomial(), Fraction(2)))
+    assert Factoriser(sample).formula(choice(apply("at_least", 1, 3), two, two)) == constant(2)
+
+
+def test_tiers_are_one_falling_chain_with_the_shared_factor_outside(sample):
+    a, b = column("a"), column("b")
+    low, middle, high = (collected((Monomial((b,)), Fraction(rate))) for rate in (13, 47, 29))
+    tiers = choice(apply("at_least", a, 5), choice(apply("at_least", a, 20), high, middle), low)
+    program = sample.writer.program(Factoriser(sample).formula(tiers))
+    assert Printer(sample.problem.grammar).text(program) == (
+        "b * (if a >= 20 then 29 else if a >= 5 then 47 else 13)"
+    )

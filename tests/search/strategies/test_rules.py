@@ -12,14 +12,13 @@ from support import pose
 import synth
 from synth.language.codes import DecimalCode
 from synth.language.printer import Printer
-from synth.language.types import Type
 from synth.search.strategies import rules
+from synth.search.strategies.formulas.formula import column
 from synth.search.strategies.rules.cuts import best_gaps, shortest_between
 from synth.search.strategies.rules.direct import halve
 from synth.search.strategies.rules.features import Category, Context
 from synth.search.strategies.rules.predicates import Predicates
 from synth.search.strategies.rules.rowsets import Labelling
-from synth.search.strategies.rules.sketches import column
 
 
 def table(draw, rule, count, noise=0.0):
@@ -273,6 +272,6 @@ def test_a_weighted_sum_beside_a_plain_test():
 
 def test_a_large_set_of_values_is_not_written_out():
     problem = pose("rules", "x", [(str(n), "yes" if n % 5 < 2 else "no") for n in range(600)])
-    numbers = Category(Context(problem), column("x", Type.NUMBER), range(600))
+    numbers = Category(Context(problem), column("x"))
     wanted = Context(problem).classes()
     assert numbers.fit(Labelling(wanted[True], wanted[False])) == []

@@ -12,6 +12,7 @@ MANY_ROWS = 20  # with fewer, a letter or a verdict says too little to solve for
 CODE = re.compile(r"(?=(?:\D*\d){5})[A-Za-z0-9][- A-Za-z0-9]*|[\d.]{10,}[-/][\d-]+", re.ASCII)
 FRAME = re.compile(r"((0[xX])?[0-9a-fA-F]{2}[ :,-]?){2,}")
 ENDING = re.compile(r"([-/ .]?)[A-Z0-9]{1,2}")
+SUMS = ("frame_sum", "frame_xor", "carry_sum", "fletcher", "adler32")
 RARE_SHARE = 40  # makes up for the small share of the rare domains
 
 
@@ -69,18 +70,14 @@ def _offers(*operators: str) -> Callable[[Problem], bool]:
 
 
 OF_FRAMES = (
-    Strategy(
-        f"{__name__}.sums:sums",
-        _offers("frame_sum", "frame_xor", "carry_sum", "fletcher", "adler32"),
-        share=2,
-    ),
-    Strategy(f"{__name__}.crcs:named_crcs", _offers("named_crc"), share=2),
+    Strategy(f"{__name__}.sums:sums", _offers(*SUMS), share=2),
+    Strategy(f"{__name__}.sums:named_crcs", _offers("named_crc"), share=2),
     Strategy(f"{__name__}.crcs:solved_crcs", _offers("crc", "reflected_crc")),
 )
 OF_RARE_DOMAINS = (
     Strategy(f"{__name__}.check_digits:written_checks", _may_be_a_check, RARE_SHARE),
     Strategy(f"{__name__}.check_digits:verdicts", _may_be_a_verdict, RARE_SHARE),
-    Strategy(f"{__name__}.decimals:decimal_checksums", _may_be_in_decimal, RARE_SHARE),
+    Strategy(f"{__name__}.sums:in_decimal", _may_be_in_decimal, RARE_SHARE),
 )
 STRATEGIES: tuple[Strategy, ...] = (
     *OF_FRAMES,

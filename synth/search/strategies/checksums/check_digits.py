@@ -2,33 +2,22 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import partial, reduce
-from itertools import permutations, product
+from itertools import compress, permutations, product
 from string import ascii_uppercase, digits
 
-import numpy as np
-
 from synth.language.program import Program
-from synth.language.types import Row
+from synth.language.types import Row, Type
 from synth.operators.check_digits import digits_value, letters_as_digits
 from synth.operators.semantics import attempt
 from synth.search.problem import Problem
 from synth.search.strategies.checksums import appended_to, code_columns
 from synth.search.strategies.formulas.congruences import ROWS, Codes, congruences
-from synth.search.strategies.formulas.formula import (
-    CONSTANT,
-    LABEL,
-    TEXT_COLUMN,
-    Formula,
-    apply,
-    constant,
-)
+from synth.search.strategies.formulas.formula import Formula, apply, chained, column, literal
 from synth.search.strategies.formulas.sample import Sample, nearly_all
 from synth.search.strategies.formulas.writer import Writer
 
 LEAST_VALID = 8  # rows
 MOST_JOINED = 3  # columns in one code
-join = partial(apply, "concat")
 
 
 def written_checks(problem: Problem) -> Iterator[Program | None]:
@@ -39,9 +28,9 @@ def written_checks(problem: Problem) -> Iterator[Program | None]:
         name, separator = appended
         cells = _cells(problem, rows, name)
         labels = tuple(y[len(x + separator) :] for x, y in zip(cells, labels, strict=True))
-        before = [apply(TEXT_COLUMN, name), *([apply(LABEL, separator)] if separator else [])]
+        before = [column(name, Type.TEXT), *([literal(separator)] if separator else [])]
     for check in _checks(problem, problem.sort, rows, labels, _payloads(problem, rows)):
-        yield check and writer.program(reduce(lambda b, a: join(a, b), reversed(before), check))
+        yield writer.program(chained("concat", [*before, check])) if check else None
 
 
 def verdicts(problem: Problem) -> Iterator[Program | None]:
@@ -52,9 +41,8 @@ def verdicts(problem: Problem) -> Iterator[Program | None]:
         rows = [row for row, goal in pairs if goal is is_valid][:ROWS]
         for place, endings, codes in _places(problem, rows) if len(rows) >= LEAST_VALID else ():
             for check in _checks(problem, sort, rows, endings, codes):
-                yield check and writer.program(
-                    apply("equal" if is_valid else "unequal", place, check)
-                )
+                test = "equal" if is_valid else "unequal"
+                yield writer.program((test, place, check)) if check else None
 
 
 def _cells(problem: Problem, rows: Sequence[Row], name: str) -> list[str]:
@@ -64,39 +52,37 @@ def _cells(problem: Problem, rows: Sequence[Row], name: str) -> list[str]:
 
 def _payloads(problem: Problem, rows: Sequence[Row], but: str = "") -> Codes:
     """Each column of codes, and those that are joined into one: with a country's letters too."""
-    names = problem.grammar.columns.names
-    columns = {
-        apply(TEXT_COLUMN, name): _cells(problem, rows, name) for name in names if name != but
-    }
-    long = [apply(TEXT_COLUMN, name) for name in code_columns(problem) if name != but]
+    names = [name for name in problem.grammar.columns.names if name != but]
+    columns = {column(name, Type.TEXT): _cells(problem, rows, name) for name in names}
+    long = [column(name, Type.TEXT) for name in code_columns(problem) if name != but]
     short = [c for c in columns if c not in long and len(set(map(len, columns[c]))) == 1]
-    codes = {column: columns[column] for column in long}
+    codes = {text: columns[text] for text in long}
     parts = [*long, *short][:MOST_JOINED]
     for group in (g for size in (2, 3) for g in permutations(parts, size) if set(g) & set(long)):
         cells = list(map("".join, zip(*map(columns.__getitem__, group), strict=True)))
-        codes[reduce(lambda b, a: join(a, b), reversed(group))] = cells
+        codes[chained("concat", group)] = cells
     return codes
 
 
 def _places(problem: Problem, rows: Sequence[Row]) -> Iterator[tuple[Formula, list[str], Codes]]:
     """Where a check may stand, with what it then covers: apart, as in an IBAN, or at the end."""
 
-    def cut(operator: str, text: Formula, position: int) -> Formula:
-        return apply(operator, text, apply(CONSTANT, position))
+    def cut(operator: str, whole: Formula, position: int) -> Formula:
+        return apply(operator, whole, literal(position))
 
     for name in problem.grammar.columns.names:
-        column, cells = apply(TEXT_COLUMN, name), _cells(problem, rows, name)
+        text, cells = column(name, Type.TEXT), _cells(problem, rows, name)
         if name not in code_columns(problem):
             if max(map(len, cells)) <= 2:
-                yield column, cells, _payloads(problem, rows, but=name)
+                yield text, cells, _payloads(problem, rows, but=name)
             continue
         if all(cell[:2].isalpha() for cell in cells):
-            moved = join(cut("suffix", column, 4), cut("prefix", column, 2))
-            place = cut("suffix", cut("prefix", column, 4), 2)
+            moved = apply("concat", cut("suffix", text, 4), cut("prefix", text, 2))
+            place = cut("suffix", cut("prefix", text, 4), 2)
             yield place, [c[2:4] for c in cells], {moved: [c[4:] + c[:2] for c in cells]}
         for end in (-1, -2):
-            covered = {cut("prefix", column, end): [cell[:end] for cell in cells]}
-            yield cut("suffix", column, end), [cell[end:] for cell in cells], covered
+            covered = {cut("prefix", text, end): [cell[:end] for cell in cells]}
+            yield cut("suffix", text, end), [cell[end:] for cell in cells], covered
 
 
 def _checks(
@@ -110,20 +96,12 @@ def _checks(
     for alphabet in _alphabets(endings) if length == 1 else [""] * (length == 2):
         numbers = [_number(ending, alphabet) for ending in endings]
         sample = Sample(problem.posed(number_sort, numbers, rows))
-        known = {
-            c: [x for x, n in zip(cells, numbers, strict=True) if n is not None]
-            for c, cells in codes.items()
-        }
-        found = congruences(sample, known) if nearly_all(sample.size, len(rows)) else iter(())
-        while True:
-            with np.errstate(all="ignore"):
-                check = next(found, False)
-            if check is False:
-                break
-            if alphabet in ("", digits):
-                yield check and apply("zero_padded", check, constant(length))
-            else:
-                yield check and apply("symbol_at", check, apply(LABEL, alphabet))
+        is_known = [number is not None for number in numbers]
+        known = {code: list(compress(cells, is_known)) for code, cells in codes.items()}
+        form = ("zero_padded", length) if alphabet in ("", digits) else ("symbol_at", alphabet)
+        if nearly_all(sample.size, len(rows)):
+            for check in sample.turns(congruences(sample, known)):
+                yield check and apply(form[0], check, literal(form[1]))
     if length == 1 and sum(ending.isalpha() for ending in endings) > len(endings) / 2:
         problem.budget.spend(8 * len(codes) * len(rows))
         yield from _scrambled(endings, codes)
@@ -151,13 +129,7 @@ def _scrambled(endings: Sequence[str], codes: Codes) -> Iterator[Formula]:
         for cell, ending in zip(cells, endings, strict=True):
             votes[(attempt(digits_value, cell) or 0) % modulus][ending] += 1
         chosen = [(votes[n].most_common(1) or [("?", 0)])[0] for n in range(modulus)]
-        if (
-            nearly_all(sum(count for _, count in chosen), len(endings))
-            and len(endings) > 2 * modulus
-        ):
-            alphabet = apply(LABEL, "".join(letter[:1] or "?" for letter, _ in chosen))
-            yield apply(
-                "symbol_at",
-                apply("remainder", apply("digits_value", code), constant(modulus)),
-                alphabet,
-            )
+        agreeing = sum(count for _, count in chosen)
+        if nearly_all(agreeing, len(endings)) and len(endings) > 2 * modulus:
+            alphabet = "".join(letter[:1] or "?" for letter, _ in chosen)
+            yield apply("symbol_at", apply("digits_value", code) % modulus, literal(alphabet))

@@ -4,14 +4,17 @@ Each output bit has an origin: a column moved by some distance, or a constant. T
 fewest changes from one bit to the next are a shortest path over the bits.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import reduce
+from functools import partial, reduce
+from operator import itemgetter
 from typing import NamedTuple
 
 from synth.language.program import Program
 from synth.language.types import Type
 from synth.search.problem import Problem
 from synth.search.strategies.checksums.probes import Probes
+from synth.search.strategies.formulas.formula import Formula, apply, column, literal
 
 PROBES = 64
 MOST_COLUMNS = 8
@@ -27,25 +30,24 @@ class Origin(NamedTuple):
 def packed_fields(problem: Problem) -> Iterator[Program | None]:
     probes = Probes(problem, PROBES)
     names = problem.columns(Type.WORD)
-    written = [probes.write("leaf", name) for name in names]
-    written += [probes.write("to_word", n) for n in problem.columns(Type.INT) if n not in names]
-    columns = list(filter(None, written))[:MOST_COLUMNS]
+    words = [column(name, Type.WORD) for name in names]
+    numbers = (column(name, Type.INT) for name in problem.columns(Type.INT) if name not in names)
+    words += [apply("to_word", number) for number in numbers]
+    programs = {word: p for word in words if (p := probes.writer.program(word))}
+    columns = list(programs)[:MOST_COLUMNS]
     if not columns or len(set(probes.goal)) < 2:
         return
-    values = [[value or 0 for value in problem.values(c, probes.rows)] for c in columns]
+    values = [[value or 0 for value in problem.values(programs[c], probes.rows)] for c in columns]
     yield None
-    if origins := _origins(probes, values):
-        masks: dict[Origin, int] = {}
-        for bit, origin in enumerate(origins):
-            masks[origin] = masks.get(origin, 0) | 1 << bit
-        constant = masks.get(Origin(None, 1), 0)
-        fields = [
-            _field(probes, columns[origin.column], values[origin.column], origin.distance, mask)
-            for origin, mask in reversed(masks.items())
-            if origin.column is not None
-        ]
-        parts = [*([probes.write("leaf", constant)] if constant else []), *fields]
-        yield reduce(lambda left, right: probes.write("bvor", left, right), parts)
+    masks = Counter[Origin]()
+    for bit, origin in enumerate(_origins(probes, values)):
+        masks[origin] |= 1 << bit
+    fields = [literal(ones)] if (ones := masks[Origin(None, 1)]) else []
+    for (index, distance), mask in reversed(masks.items()):
+        if index is not None:
+            fields.append(_field(probes, columns[index], values[index], distance, mask))
+    if fields:
+        yield probes.writer.program(reduce(partial(apply, "bvor"), fields))
 
 
 def _planes(values: Sequence[int], width: int) -> list[int]:
@@ -62,47 +64,40 @@ def _origins(probes: Probes, columns: Sequence[Sequence[int]]) -> list[Origin]:
     paths: dict[Origin, tuple[float, tuple[Origin, ...]]] = {}
     for bit, wanted in enumerate(_planes(probes.goal, width)):
         offers = {Origin(None, 0): 0, Origin(None, 1): (1 << len(probes.rows)) - 1}
-        for column, own in enumerate(planes):
-            offers |= {Origin(column, bit - source): plane for source, plane in enumerate(own)}
+        for index, own in enumerate(planes):
+            offers |= {Origin(index, bit - source): plane for source, plane in enumerate(own)}
         budget.spend(len(offers))
-        cost, path = min(paths.values(), key=lambda entry: entry[0], default=(0, ()))
-        longer = {}
+        cost, path = min(paths.values(), key=itemgetter(0), default=(0, ()))
+        longer, changed = {}, (cost + CHANGE, path)
         for origin, plane in offers.items():
             if (wrong := (plane ^ wanted).bit_count()) <= probes.spare // 2:
-                before = min(
-                    paths.get(origin, (cost + CHANGE, path)),
-                    (cost + CHANGE, path),
-                    key=lambda e: e[0],
-                )
+                before = min(paths.get(origin, changed), changed, key=itemgetter(0))
                 price = wrong + CONSTANT_ONE * (origin == Origin(None, 1))
                 longer[origin] = before[0] + price, (*before[1], origin)
         if not (paths := longer):
             return []
-    return list(min(paths.values(), key=lambda entry: entry[0])[1])
+    return list(min(paths.values(), key=itemgetter(0))[1])
 
 
 def _field(
-    probes: Probes, column: Program, values: Sequence[int], distance: int, mask: int
-) -> Program | None:
+    probes: Probes, word: Formula, values: Sequence[int], distance: int, mask: int
+) -> Formula:
     """The shortest way to write a column moved and masked."""
-    width = probes.problem.semantics.width
 
-    def moved(word: Program | None) -> Program | None:
+    def moved(part: Formula) -> Formula:
         return (
-            probes.write("bvshl" if distance > 0 else "bvlshr", word, abs(distance))
-            if distance
-            else word
+            apply("bvshl" if distance > 0 else "bvlshr", part, abs(distance)) if distance else part
         )
 
-    def masked(word: Program | None, kept: int) -> Iterator[Program | None]:
-        yield probes.write("bvand", word, kept)
+    def masked(part: Formula, kept: int) -> Iterator[Formula]:
+        yield apply("bvand", part, kept)
         if not kept & kept + 1:
-            yield probes.write("low_bits", word, kept.bit_length())
+            yield apply("low_bits", part, kept.bit_length())
 
     def shift(value: int, by: int) -> int:
-        return (value << by if by > 0 else value >> -by) & (1 << width) - 1
+        return (value << by if by > 0 else value >> -by) & (1 << probes.problem.semantics.width) - 1
 
     if not any(shift(value, distance) & ~mask for value in values):
-        return moved(column)
-    ways = [*masked(moved(column), mask), *map(moved, masked(column, shift(mask, -distance)))]
-    return min(filter(None, ways), key=probes.problem.bits, default=None)
+        return moved(word)
+    ways = [*masked(moved(word), mask), *map(moved, masked(word, shift(mask, -distance)))]
+    return min(ways, key=probes.writer.bits)

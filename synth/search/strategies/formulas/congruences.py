@@ -1,49 +1,29 @@
 """Remainders of weighted sums: check digits, clock times and days of the week."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial, reduce
+from functools import partial
 from itertools import product
+from math import gcd
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from synth.language.program import Program
 from synth.language.types import Type, read_int
-from synth.operators import check_digits
+from synth.operators.check_digits import character_values, damm_digit, digits_value, verhoeff_digit
 from synth.operators.digits import digit_sum, digits_of, luhn_sum
 from synth.search.strategies.formulas.floats import Array
-from synth.search.strategies.formulas.formula import (
-    COLUMN,
-    TEXT_COLUMN,
-    ZERO,
-    Formula,
-    apply,
-    constant,
-    negated,
-    over,
-    plus,
-    times,
-)
+from synth.search.strategies.formulas.formula import ZERO, Formula, apply, chained, column, constant
 from synth.search.strategies.formulas.sample import Sample, nearly_all
 
 ROWS = 120  # enough to solve for any weights, and to tell a solution from chance
 USUAL_MODULI = (10, 11, 9, 7, 97, 12, 24, 60, 100, 256, 360, 1440)
 UNITS = (7, 10, 24, 60, 100, 3600)  # whole ones of which are often counted round a dial
-LARGEST_MODULUS = 2000
-MOST_DIGITS = 34
-MOST_COLUMNS = 4
+LARGEST_MODULUS, MOST_DIGITS, MOST_COLUMNS = 2000, 34, 4
 TRIES = 4  # eliminations under noise, each on other rows
-OF_DIGITS = (
-    luhn_sum,
-    digit_sum,
-    check_digits.digits_value,
-    check_digits.damm_digit,
-    check_digits.verhoeff_digit,
-)
+OF_DIGITS = (luhn_sum, digit_sum, digits_value, damm_digit, verhoeff_digit)
 ENUMERATED = 15_000  # weights tried one by one, where the rows are too few to solve for them
-
 
 Codes: TypeAlias = dict[Formula, list[str]]
 """Texts, each with its value on the first rows."""
@@ -62,18 +42,18 @@ def congruences(sample: Sample, codes: Codes | None = None) -> Iterator[Formula 
 
     The numbers are whole columns, or the digits of `codes`: by default, the longest columns.
     """
-    goal = sample.goal[:ROWS]
-    ordered = np.sort(goal)
-    top = int(ordered[-1 - len(goal) // 40 * sample.problem.noisy])
-    if not nearly_all(int(((goal % 1 == 0) & (goal >= 0)).sum()), len(goal)):
-        return
-    if not 0 < top < LARGEST_MODULUS:
+    goal = np.sort(sample.goal[:ROWS])
+    top = int(goal[-1 - len(goal) // 40 * sample.problem.noisy])
+    are_whole = nearly_all(int(((goal % 1 == 0) & (goal >= 0)).sum()), len(goal))
+    if not are_whole or not 0 < top < LARGEST_MODULUS:
         return
     usual = [modulus for modulus in USUAL_MODULI if top - 1 <= modulus <= 2 * top + 6]
-    moduli = [m for m in dict.fromkeys([*usual, top + 1, top, int(ordered[-1]) + 1]) if m > 1]
-    families = list(_families(sample, _longest_columns(sample) if codes is None else codes))
+    moduli = dict.fromkeys([*usual, top + 1, top, int(goal[-1]) + 1])
+    families = list(_column_families(sample))
+    for code, cells in (_longest_columns(sample) if codes is None else codes).items():
+        families += _digit_families(sample, code, cells)
     families.sort(key=lambda family: family.numbers.shape[1])
-    for modulus, family in product([m for m in moduli if m < LARGEST_MODULUS], families):
+    for modulus, family in product([m for m in moduli if 1 < m < LARGEST_MODULUS], families):
         numbers = (family.numbers % modulus).astype(int)
         sample.spend(5 + numbers.size / 50)
         for weights, offset in _solutions(sample, numbers, modulus, family.guesses):
@@ -88,47 +68,58 @@ def with_check_digits(sample: Sample) -> Iterator[Program | None]:
     """Where the goal is a column with a digit or two appended, a congruence for those."""
     for variable, scale in product(sample.variables, (10, 100)):
         lengthened = abs(sample.goal / scale - sample.values(variable)) <= 1 + sample.slack
-        if variable.operator != COLUMN or not nearly_all(int(lengthened.sum()), sample.size):
-            continue
-        codes = [read_int(cell) or 0 for cell in sample.cells(*variable.arguments)]
-        pairs = zip(sample.exact_goal, codes, strict=True)
-        endings = [int(goal) - code * scale for goal, code in pairs]
-        checks = Sample(sample.problem.posed(sample.problem.sort, endings, sample.rows))
-        for check in congruences(checks) if checks.size else ():
-            yield check and sample.writer.program(plus(times(variable, constant(scale)), check))
+        if variable.operator == "column" and nearly_all(int(lengthened.sum()), sample.size):
+            pairs = zip(sample.exact_goal, sample.cells(variable[1]), strict=True)
+            endings = [int(goal) - (read_int(code) or 0) * scale for goal, code in pairs]
+            checks = Sample(sample.problem.posed(sample.problem.sort, endings, sample.rows))
+            for check in congruences(checks) if checks.size else ():
+                yield sample.writer.program(variable * scale + check) if check else None
 
 
-def _families(sample: Sample, codes: Codes) -> Iterator[Family]:
-    whole = [v for v in sample.variables if sample.is_whole(v)][:MOST_COLUMNS]
-    columns = [_whole_numbers(sample, variable) for variable in whole]
-    for variable, column in zip(whole, columns, strict=True):
-        yield Family(_table([column]).T, partial(_sum, [variable]))
-    for variable, column in zip(whole[:2], columns, strict=False):
-        for unit in (unit for unit in UNITS if 2 * unit < max(column)):
-            count = apply("floor_whole", over(variable, constant(unit)))
-            yield Family(_table([column]).T // unit, partial(_sum, [count]))
-    if len(whole) > 1:
-        signs = list(product((0, 1, -1), repeat=len(whole)))
-        yield Family(_table(columns).T, partial(_sum, whole), signs)
-    for code, cells in codes.items():
-        yield from _digit_families(sample, code, cells)
+def eliminated(system: Array, modulus: int) -> Array:
+    """Weights for the columns that may add up to the last one, by Gauss–Jordan elimination.
+
+    Earlier columns and rows are preferred. A column with no unit to pivot on gets 0.
+    """
+    pivots: dict[int, int] = {}
+    for place in range(count := system.shape[1] - 1):
+        entries = enumerate(system[:, place].tolist())
+        units = (i for i, n in entries if gcd(n, modulus) == 1 and i not in pivots.values())
+        if (row := next(units, None)) is not None:
+            pivot = system[row] * pow(int(system[row, place]), -1, modulus) % modulus
+            system = (system - np.outer(system[:, place], pivot)) % modulus
+            system[row], pivots[place] = pivot, row
+    return np.array(
+        [system[pivots[c], -1] if c in pivots else 0 for c in range(count)], system.dtype
+    )
 
 
 def _longest_columns(sample: Sample) -> Codes:
     lists, names = sample.problem.columns(Type.LIST), sample.problem.grammar.columns.names
-    codes = {apply(TEXT_COLUMN, n): sample.cells(n)[:ROWS] for n in names if n not in lists}
+    codes = {column(n, Type.TEXT): sample.cells(n)[:ROWS] for n in names if n not in lists}
     longest = sorted(codes, key=lambda code: -sum(map(str.isdigit, "".join(codes[code]))))
     return {code: codes[code] for code in longest[:2]}
 
 
-def _table(rows: Sequence[Sequence[int]]) -> Array:
-    return np.array(rows, dtype=object)
+def _sums(columns: dict[Formula, list[int]], guesses: Sequence[Sequence[int]] = ()) -> Family:
+    def write(weights: Sequence[int]) -> Formula:
+        return sum((term * w for term, w in zip(columns, weights, strict=True) if w), ZERO)
+
+    return Family(np.array(list(columns.values()), dtype=object).T, write, guesses)
 
 
-def _whole_numbers(sample: Sample, variable: Formula) -> list[int]:
-    if variable.operator == COLUMN:  # read again, as a float would lose the last digits
-        return [read_int(cell) or 0 for cell in sample.cells(*variable.arguments)[:ROWS]]
-    return list(map(int, np.nan_to_num(sample.values(variable)[:ROWS])))
+def _column_families(sample: Sample) -> Iterator[Family]:
+    columns = {}
+    for variable in [v for v in sample.variables if sample.is_whole(v)][:MOST_COLUMNS]:
+        columns[variable] = list(map(int, np.nan_to_num(sample.values(variable)[:ROWS])))
+        if variable.operator == "column":  # read again, as a float would lose the last digits
+            columns[variable] = [read_int(cell) or 0 for cell in sample.cells(variable[1])[:ROWS]]
+        yield _sums({variable: columns[variable]})
+    for (variable, numbers), unit in product(list(columns.items())[:2], UNITS):
+        if 2 * unit < max(numbers):
+            yield _sums({apply("floor_whole", variable / unit): [n // unit for n in numbers]})
+    if len(columns) > 1:
+        yield _sums(columns, list(product((0, 1, -1), repeat=len(columns))))
 
 
 def _digit_families(sample: Sample, code: Formula, cells: list[str]) -> Iterator[Family]:
@@ -138,42 +129,31 @@ def _digit_families(sample: Sample, code: Formula, cells: list[str]) -> Iterator
     if max(map(len, digits)) < 3 or not nearly_all(sum(map(bool, digits)), len(digits)):
         return
     for function in OF_DIGITS:
-        if sample.writer.bits(total := apply(function.__name__, code)) < math.inf:
+        if sample.writer.can_write(total := apply(function.__name__, code)):
             sample.spend(2 * len(cells))
-            values = [
-                [function(cell) or 0 if row else 0] for cell, row in zip(cells, digits, strict=True)
-            ]
-            yield Family(_table(values), partial(_sum, [total]))
-    ends = {"weighted_digits": (digits, 1)}
+            pairs = zip(cells, digits, strict=True)
+            yield _sums({total: [function(cell) or 0 if row else 0 for cell, row in pairs]})
+    ends = {"weighted_digits": digits}
     if len(set(map(len, filter(None, digits)))) > 1:
-        ends["weighted_digits_from_right"] = digits, -1
-    if (characters := list(map(check_digits.character_values, cells))) != digits:
-        ends["weighted_characters"] = characters, 1
-    for operator, (numbers, direction) in ends.items():
-        length = max(map(len, numbers))
-        if length > MOST_DIGITS or sample.writer.bits(_weighted(operator, code, [1])) == math.inf:
+        ends["weighted_digits_from_right"] = [row[::-1] for row in digits]
+    if (characters := list(map(character_values, cells))) != digits:
+        ends["weighted_characters"] = characters
+    for operator, numbers in ends.items():
+        length, write = max(map(len, numbers)), partial(_weighted, operator, code)
+        if length > MOST_DIGITS or not sample.writer.can_write(write([1])):
             continue
-        padded = np.array([row[::direction] + [0] * (length - len(row)) for row in numbers])
+        padded = np.array([row + [0] * (length - len(row)) for row in numbers])
         for period in dict.fromkeys(p for p in (2, 3, length, 6, 8) if p <= length):
             sample.spend(10 * period, padded.size)
             folded = np.column_stack([padded[:, i::period].sum(axis=1) for i in range(period)])
-            runs = [range(first, first + period) for first in (1, 2)]
-            guesses = [run[::step] for run in runs for step in (1, -1)]
-            yield Family(folded, partial(_weighted, operator, code), guesses)
+            runs = [range(first, first + period)[::step] for first in (1, 2) for step in (1, -1)]
+            yield Family(folded, write, runs)
 
 
-def _sum(variables: Sequence[Formula], weights: Sequence[int]) -> Formula:
-    parts = (times(v, constant(w)) for v, w in zip(variables, weights, strict=True) if w)
-    return reduce(plus, parts, ZERO)
-
-
-def _weighted(operator: str, column: Formula, weights: Sequence[int]) -> Formula:
-    periods = range(1, len(weights) + 1)
-    period = next(p for p in periods if weights[p:] == weights[:-p])
-    listed = apply("last_weight", constant(weights[period - 1]))
-    for weight in reversed(weights[: period - 1]):
-        listed = apply("more_weights", constant(weight), listed)
-    return apply(operator, column, listed)
+def _weighted(operator: str, code: Formula, weights: Sequence[int]) -> Formula:
+    period = next(p for p in range(1, len(weights) + 1) if weights[p:] == weights[:-p])
+    listed = [*map(constant, weights[: period - 1]), apply("last_weight", weights[period - 1])]
+    return apply(operator, code, chained("more_weights", listed))
 
 
 def _solutions(
@@ -181,8 +161,7 @@ def _solutions(
 ) -> Iterator[tuple[list[int], int]]:
     """Weights and offsets under which most rows' sums are congruent to their goals."""
     goal, (size, count) = (sample.goal[:ROWS] % modulus).astype(int), numbers.shape
-    tried = [np.array(guesses, dtype=int).reshape(-1, count)]
-    tried.append(-tried[0])
+    tried = [sign * np.array(guesses, dtype=int).reshape(-1, count) for sign in (1, -1)]
     if modulus**count <= (ENUMERATED if size < 4 * count + 8 else ENUMERATED // 100):
         tried.append(np.indices((modulus,) * count).reshape(count, -1).T)
     else:
@@ -190,13 +169,12 @@ def _solutions(
         system = np.column_stack([numbers, np.ones(size, dtype=int), goal])
         for _ in range(TRIES if sample.problem.noisy else 1):
             sample.spend(12 * count, 8 * count * count * count)
-            tried.append(_eliminated(system[sample.draw(rows, count + 12)], modulus)[None, :count])
+            tried.append(eliminated(system[sample.draw(rows, count + 12)], modulus)[None, :count])
     weights = np.vstack(tried) % modulus
     offsets = np.sort((goal - weights @ numbers.T) % modulus, axis=1)
     agreeing = (offsets == offsets[:, size // 2, None]).sum(axis=1)
     sample.spend(30, (20 + count) * offsets.size)
-    is_plausible = (agreeing >= max(0.75 * size, 2)) & (agreeing == agreeing.max())
-    is_plausible &= weights.any(axis=1)
+    is_plausible = (agreeing >= max(0.75 * size, 2, agreeing.max())) & weights.any(axis=1)
     found = Counter[tuple[tuple[int, ...], int]]()
     for index in np.flatnonzero(is_plausible)[:300].tolist():
         key = tuple(weights[index].tolist()), int(offsets[index, size // 2])
@@ -204,34 +182,14 @@ def _solutions(
     yield from ((list(chosen), offset) for (chosen, offset), _ in found.most_common(6))
 
 
-def _eliminated(system: Array, modulus: int) -> Array:
-    """Gauss–Jordan elimination on the first rows that have a unit to pivot on; 0 where none has."""
-    system, pivots = system.copy(), dict[int, int]()
-    for column in range(system.shape[1] - 1):
-        entries = enumerate(system[:, column].tolist())
-        units = (i for i, entry in entries if math.gcd(entry, modulus) == 1)
-        row = next((i for i in units if i not in pivots.values()), None)
-        if row is not None:
-            pivots[column] = row
-            pivot = system[row] * pow(int(system[row, column]), -1, modulus) % modulus
-            system = (system - np.outer(system[:, column], pivot)) % modulus
-            system[row] = pivot
-    return np.array(
-        [system[pivots[c], -1] if c in pivots else 0 for c in range(system.shape[1] - 1)]
-    )
-
-
 def _spellings(family: Family, weights: list[int], offset: int, modulus: int) -> Iterator[Formula]:
     """With the weights as they are, negated or nearest to 0; counted from 0, 1, 2 or the top."""
-    divisor, opposite = constant(modulus), [-weight % modulus for weight in weights]
+    opposite = family.write([-weight % modulus for weight in weights])
     small = [w - modulus if 2 * w > modulus else w for w in weights]
-    for total in (negated(family.write(opposite)), family.write(weights), family.write(small)):
+    for total in (-opposite, family.write(weights), family.write(small)):
         yield total
-        for start in (0, 1, 2):
-            for shift in ((offset - start) % modulus, (offset - start) % modulus - modulus):
-                left = apply("remainder", plus(total, constant(shift)), divisor)
-                yield plus(left, constant(start))
-                if not start and modulus == 11:
-                    yield apply("remainder", left, constant(10))
-    for top in (offset, offset + modulus):
-        yield apply("subtract", constant(top), apply("remainder", family.write(opposite), divisor))
+        for start, turn in product((0, 1, 2), (0, modulus)):
+            yield (left := (total + ((offset - start) % modulus - turn)) % modulus) + start
+            if not start and modulus == 11:
+                yield left % 10
+    yield from (apply("subtract", top, opposite % modulus) for top in (offset, offset + modulus))

@@ -1,8 +1,8 @@
-"""Covering the rows with several pieces, each found on a few rows that are likely to share it."""
+"""Greedy set cover by pieces, each found on a few rows that are likely to share it."""
 
 import math
 from collections import Counter
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator
 from fractions import Fraction
 from functools import partial
 from itertools import islice
@@ -10,11 +10,11 @@ from itertools import islice
 import numpy as np
 
 from synth.search.strategies.formulas.floats import Array
-from synth.search.strategies.formulas.formula import Formula
 from synth.search.strategies.formulas.pieces import Fitter, Piece, Request, constant_piece
-from synth.search.strategies.formulas.regression import Library
 from synth.search.strategies.formulas.sample import CASE_BITS, Sample, nearly_all
+from synth.search.strategies.formulas.subsets import Library
 
+KEYS = 4  # variables along which pieces are sought
 MOST_PIECES = 12
 MOST_WINDOWS = 20
 MOST_LEVELS = 40  # of the goal, among which its limits are sought
@@ -25,9 +25,9 @@ LONGEST = {False: 3, True: 5}  # terms in a piece; under noise, rows set aside c
 class Covering:
     """Every piece found so far, and the search for those that are missing."""
 
-    def __init__(self, sample: Sample, keys: Sequence[Formula]) -> None:
+    def __init__(self, sample: Sample) -> None:
         self.sample = sample
-        self.keys = [sample.goal, *map(sample.values, keys)]
+        self.keys = [sample.goal, *map(sample.values, sample.ranked[:KEYS])]
         self.pieces: dict[Piece, tuple[float, Array]] = {}  # with their bits, and where right
         self._searched: set[tuple[Fitter, Library, bytes]] = set()
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from synth.search.strategies.formulas.floats import ENDLESS, Array
-from synth.search.strategies.formulas.formula import Formula, apply, constant, parts_of, replaced
+from synth.search.strategies.formulas.formula import Formula, apply, constant
 from synth.search.strategies.formulas.literals import decimals
 from synth.search.strategies.formulas.sample import Sample
 
@@ -17,14 +17,14 @@ SECANT_STEPS = 6
 def with_defaults(sample: Sample, formula: Formula) -> Formula:
     """Formulas are found with 0 for a blank cell. This gives each column its best default."""
     for variable in (v for v in sample.variables if v.operator == "or_else"):
-        if variable in parts_of(formula):
+        if variable in formula.parts():
             column = variable.arguments[0]
             blank = np.isnan(sample.values(column))
             ways = [variable, column]
             if 2 * sample.right(formula)[blank].sum() <= blank.sum():
                 defaults = _defaults(sample, formula, variable, blank)
                 ways += [apply("or_else", column, default) for default in defaults]
-            formula = min((replaced(formula, {variable: way}) for way in ways), key=sample.cost)
+            formula = min((formula.replaced({variable: way}) for way in ways), key=sample.cost)
     return formula
 
 
@@ -39,7 +39,7 @@ def _defaults(
     points: list[tuple[float, float]] = []
     guesses = [float(levels[0]), float(levels[-1])]
     for _ in range(SECANT_STEPS):
-        filled = replaced(formula, {variable: constant(Fraction(f"{guesses[0]:.12g}"))})
+        filled = formula.replaced({variable: constant(Fraction(f"{guesses[0]:.12g}"))})
         errors = np.nan_to_num((sample.values(filled) - sample.goal)[blank])
         points.append((guesses.pop(0), float(np.median(errors))))
         if not guesses:
@@ -53,16 +53,10 @@ def _defaults(
 
 def with_an_end(sample: Sample, formula: Formula) -> Formula:
     """Within a tolerance nothing needs rounding, but a cell should not run to 34 digits."""
-    tolerance = sample.problem.tolerance
-    if not tolerance or not _is_endless(formula):
+    if not sample.problem.tolerance or formula.operator.endswith(("places", "whole", "multiple")):
+        return formula
+    if not any(part.operator in ENDLESS for part in formula.parts()):
         return formula
     places = math.ceil(-math.log10(2 * np.median(sample.precision)) - 1e-9)
-    ways = (apply("round_places", formula, constant(max(places, 0) + more)) for more in (0, 2))
-    return min(
-        (w for w in ways if sample.writer.bits(w) < math.inf), key=sample.cost, default=formula
-    )
-
-
-def _is_endless(formula: Formula) -> bool:
-    is_rounded = formula.operator.endswith(("_places", "_whole", "_multiple"))
-    return not is_rounded and any(part.operator in ENDLESS for part in parts_of(formula))
+    ways = (apply("round_places", formula, max(places, 0) + more) for more in (0, 2))
+    return min(filter(sample.writer.can_write, ways), key=sample.cost, default=formula)

@@ -14,20 +14,8 @@ def floor(units: Array) -> Array:
     return np.asarray(np.floor(units + SNAP))
 
 
-def ceil(units: Array) -> Array:
-    return np.asarray(np.ceil(units - SNAP))
-
-
-def nearest(units: Array) -> Array:
-    return np.asarray(np.copysign(floor(abs(units) + 0.5), units))
-
-
-def _nearest_even(units: Array) -> Array:
-    return np.asarray(np.rint(np.rint(units / SNAP) / round(1 / SNAP)))
-
-
-def _truncate(units: Array) -> Array:
-    return np.asarray(np.copysign(floor(abs(units)), units))
+def ranks(values: Array) -> Array:
+    return np.asarray(np.searchsorted(np.sort(values), values))
 
 
 def _to_places(whole: Callable[[Array], Array]) -> Callable[[Array, Array], Array]:
@@ -38,6 +26,11 @@ def _to_multiple(whole: Callable[[Array], Array]) -> Callable[[Array, Array], Ar
     return lambda number, step: whole(number / step) * step
 
 
+MODES: dict[str, Callable[[Array], Array]] = {
+    "floor": floor,
+    "ceil": lambda units: np.ceil(units - SNAP),
+    "round": lambda units: np.copysign(floor(abs(units) + 0.5), units),
+}
 ENDLESS: dict[str, Callable[..., Array]] = {
     "divide": np.divide,
     "square_root": np.sqrt,
@@ -65,17 +58,11 @@ OPERATORS: dict[str, Callable[..., Array]] = {
     "maximum": np.maximum,
     "power": np.power,
     "remainder": lambda dividend, divisor: dividend - floor(dividend / divisor) * divisor,
-    "floor_whole": floor,
-    "ceil_whole": ceil,
-    "round_whole": nearest,
-    "floor_places": _to_places(floor),
-    "ceil_places": _to_places(ceil),
-    "round_places": _to_places(nearest),
-    "round_even": _to_places(_nearest_even),
-    "truncate_places": _to_places(_truncate),
-    "floor_multiple": _to_multiple(floor),
-    "ceil_multiple": _to_multiple(ceil),
-    "round_multiple": _to_multiple(nearest),
+    **{f"{mode}_whole": whole for mode, whole in MODES.items()},
+    **{f"{mode}_places": _to_places(whole) for mode, whole in MODES.items()},
+    **{f"{mode}_multiple": _to_multiple(whole) for mode, whole in MODES.items()},
+    "round_even": _to_places(lambda x: np.rint(np.rint(x / SNAP) / round(1 / SNAP))),
+    "truncate_places": _to_places(lambda x: np.copysign(floor(abs(x)), x)),
     "at_least": lambda left, right: left - right >= -(SNAP**2) * abs(right),
     "greater": lambda left, right: left - right > SNAP**2 * abs(right),
     "equal": np.equal,

@@ -1,36 +1,129 @@
-"""Formulas as trees of operator names, which need no grammar until they are written."""
+"""Sketches: trees of operator names, which need no grammar until they are written."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, NamedTuple
+from functools import reduce
+from typing import Any, TypeAlias
 
-from synth.language.codes import decimal_from
+from synth.language.codes import decimal_from, decimal_parts
+from synth.language.types import Type, Value
 
-COLUMN, TEXT_COLUMN, CONSTANT, LABEL = "<column>", "<text column>", "<constant>", "<label>"
-LEAVES = (COLUMN, TEXT_COLUMN, CONSTANT, LABEL)
-TESTS = ("at_least", "greater", "equal", "and")
+Sketch: TypeAlias = tuple[Any, ...]
+"""An operator's name and its arguments' sketches; or else a `column` or a `literal`."""
+Operand: TypeAlias = "Formula | int | Fraction | Decimal"
 
-
-class Formula(NamedTuple):
-    operator: str
-    arguments: tuple[Any, ...]  # formulas; for a leaf, its column name or literal
-
-
-def apply(operator: str, *arguments: Any) -> Formula:
-    return Formula(operator, arguments)
+LEAVES = ("column", "literal")
+THRESHOLDS = ("at_least", "greater")
+TESTS = (*THRESHOLDS, "equal", "and")
 
 
-def parts_of(formula: Formula) -> Iterator[Formula]:
-    yield formula
-    for argument in () if formula.operator in LEAVES else formula.arguments:
-        yield from parts_of(argument)
+class Formula(Sketch):
+    """A sketch with Python's arithmetic, which leaves no needless brackets, zeros or signs."""
+
+    __slots__ = ()
+
+    @property
+    def operator(self) -> str:
+        name: str = self[0]
+        return name
+
+    @property
+    def arguments(self) -> tuple["Formula", ...]:
+        return () if self[0] in LEAVES else self[1:]
+
+    def __neg__(self) -> "Formula":
+        if self.operator == "negate":
+            return self.arguments[0]
+        return self if self == ZERO else apply("negate", self)
+
+    def __add__(self, other: Operand) -> "Formula":  # type: ignore[override]
+        left, right = self, constant(other)
+        if ZERO in (left, right):
+            return right if left == ZERO else left
+        if right.operator == "negate":
+            return (
+                -(-left - right) if left.operator == "negate" else _node("subtract", left, -right)
+            )
+        if left.operator == "negate":
+            return _node("subtract", right, -left)
+        if right.operator in ("add", "subtract"):
+            return _node(right.operator, left + right[1], right[2])
+        return _node("add", left, right)
+
+    def __radd__(self, other: Operand) -> "Formula":
+        return constant(other) + self
+
+    def __sub__(self, other: Operand) -> "Formula":
+        return self + -constant(other)
+
+    def __mul__(self, other: Operand) -> "Formula":  # type: ignore[override]
+        """Division comes last, so that what it drops is never multiplied up."""
+        left, right = self, constant(other)
+        if ONE in (left, right):
+            return right if left == ONE else left
+        if "negate" in (left.operator, right.operator):
+            return -(-left * right) if left.operator == "negate" else -(left * -right)
+        if left.operator == "divide":
+            return _node("divide", left[1] * right, left[2])
+        if right.operator in ("multiply", "divide"):
+            return _node(right.operator, left * right[1], right[2])
+        return _node("multiply", left, right)
+
+    def __truediv__(self, other: Operand) -> "Formula":
+        left, right = self, constant(other)
+        if "negate" in (left.operator, right.operator):
+            return -(-left / right) if left.operator == "negate" else -(left / -right)
+        return left if right == ONE else _node("divide", left, right)
+
+    def __mod__(self, other: Operand) -> "Formula":
+        return apply("remainder", self, other)
+
+    def __pow__(self, exponent: int | Fraction) -> "Formula":
+        if exponent in (1, 0.5):
+            return self if exponent == 1 else _node("square_root", self)
+        return apply("real_power" if exponent % 1 else "power", self, exponent)
+
+    def __abs__(self) -> "Formula":
+        return _node("absolute", self)
+
+    def parts(self) -> Iterator["Formula"]:
+        yield self
+        for argument in self.arguments:
+            yield from argument.parts()
+
+    def replaced(self, substitutes: Mapping["Formula", "Formula"]) -> "Formula":
+        if self in substitutes or not self.arguments:
+            return substitutes.get(self, self)
+        return _node(self.operator, *(part.replaced(substitutes) for part in self.arguments))
 
 
-def replaced(formula: Formula, substitutes: Mapping[Formula, Formula]) -> Formula:
-    if formula in substitutes or formula.operator in LEAVES:
-        return substitutes.get(formula, formula)
-    return apply(formula.operator, *(replaced(part, substitutes) for part in formula.arguments))
+def _node(*parts: Any) -> Formula:
+    return Formula(parts)
+
+
+def apply(operator: str, *arguments: Operand) -> Formula:
+    return _node(operator, *map(constant, arguments))
+
+
+def column(name: str, kind: Type = Type.NUMBER) -> Formula:
+    return _node("column", name, kind)
+
+
+def literal(value: Value) -> Formula:
+    return _node("literal", value)
+
+
+def constant(value: Operand) -> Formula:
+    """A number as an unsigned literal, or a ratio of two, with its sign outside."""
+    if isinstance(value, Formula):
+        return value
+    if value < 0:
+        return -constant(-value)
+    if not isinstance(value, Fraction):
+        return literal(value if isinstance(value, int) else decimal_from(*decimal_parts(value)))
+    decimal = as_decimal(value)
+    return apply("divide", *value.as_integer_ratio()) if decimal is None else literal(decimal)
 
 
 def as_decimal(value: Fraction) -> int | Decimal | None:
@@ -44,97 +137,22 @@ def as_decimal(value: Fraction) -> int | Decimal | None:
     return decimal_from(scaled, -places)
 
 
-def constant(value: int | Fraction) -> Formula:
-    if value < 0:
-        return negated(constant(-value))
-    if isinstance(value, int):
-        return apply(CONSTANT, value)
-    if (decimal := as_decimal(value)) is None:
-        return apply("divide", constant(value.numerator), constant(value.denominator))
-    return apply(CONSTANT, decimal)
+ZERO, ONE = literal(0), literal(1)
 
 
-ZERO, ONE = constant(0), constant(1)
+def chained(operator: str, parts: Sequence[Sketch]) -> Formula:
+    """`a and (b and c)`."""
+    return Formula(reduce(lambda rest, part: _node(operator, part, rest), reversed(parts)))
 
 
-def negated(formula: Formula) -> Formula:
-    if formula.operator == "negate":
-        inner: Formula = formula.arguments[0]
-        return inner
-    return apply("negate", formula)
+def product_of(factors: Iterable[Formula]) -> Formula:
+    return reduce(Formula.__mul__, factors, ONE)
 
 
-def plus(left: Formula, right: Formula) -> Formula:
-    """A sum without needless brackets, zeros or signs."""
-    if ZERO in (left, right):
-        return right if left == ZERO else left
-    if right.operator == "negate":
-        if left.operator == "negate":
-            return negated(plus(negated(left), negated(right)))
-        return apply("subtract", left, negated(right))
-    if left.operator == "negate":
-        return apply("subtract", right, negated(left))
-    if right.operator in ("add", "subtract"):
-        return apply(right.operator, plus(left, right.arguments[0]), right.arguments[1])
-    return apply("add", left, right)
+def weighted_sum(terms: Sequence[Formula], weights: Sequence[Operand]) -> Formula:
+    return sum((constant(w) * term for w, term in zip(weights, terms, strict=True) if w), ZERO)
 
 
-def times(left: Formula, right: Formula) -> Formula:
-    """A product. Division comes last, so that what it drops is never multiplied up."""
-    if ONE in (left, right):
-        return right if left == ONE else left
-    if left.operator == "negate":
-        return negated(times(negated(left), right))
-    if right.operator == "negate":
-        return negated(times(left, negated(right)))
-    if left.operator == "divide":
-        return apply("divide", times(left.arguments[0], right), left.arguments[1])
-    if right.operator in ("multiply", "divide"):
-        return apply(right.operator, times(left, right.arguments[0]), right.arguments[1])
-    return apply("multiply", left, right)
-
-
-def over(dividend: Formula, divisor: Formula) -> Formula:
-    if dividend.operator == "negate":
-        return negated(over(negated(dividend), divisor))
-    if divisor.operator == "negate":
-        return negated(over(dividend, negated(divisor)))
-    return dividend if divisor == ONE else apply("divide", dividend, divisor)
-
-
-def raised(base: Formula, exponent: int | Fraction) -> Formula:
-    if exponent in (1, Fraction(1, 2)):
-        return base if exponent == 1 else apply("square_root", base)
-    return apply("real_power" if exponent % 1 else "power", base, constant(exponent))
-
-
-def exponential(power: Formula) -> Formula:
-    """e to the power; if that is a multiple of ln(b), then a power of b."""
-    base, rest = _without_logarithm(power)
-    return apply("real_power", base, rest) if base else apply("exponential", power)
-
-
-def _without_logarithm(product: Formula) -> tuple[Formula | None, Formula]:
-    operator, arguments = product
-    if operator == "natural_log":
-        return arguments[0], ONE
-    for position in {"negate": (0,), "multiply": (0, 1), "divide": (0,)}.get(operator, ()):
-        base, rest = _without_logarithm(arguments[position])
-        if base:
-            build: Any = {"negate": negated, "multiply": times, "divide": over}[operator]
-            return base, build(*arguments[:position], rest, *arguments[position + 1 :])
-    return None, product
-
-
-def excess(formula: Formula, limit: Formula) -> Formula:
-    """How far the formula is above the limit, or 0."""
-    return apply("maximum", plus(formula, negated(limit)), ZERO)
-
-
-def as_hinge(formula: Formula) -> tuple[Formula, Fraction] | None:
-    """The amount and the constant limit of an `excess`."""
-    if formula.operator == "maximum" and formula.arguments[1] == ZERO:
-        operator, arguments = formula.arguments[0]
-        if operator == "subtract" and arguments[1].operator == CONSTANT:
-            return arguments[0], Fraction(*arguments[1].arguments)
-    return None
+def excess(amount: Formula, limit: Operand) -> Formula:
+    """How far the amount is above the limit, or 0."""
+    return apply("maximum", amount - limit, 0)

@@ -1,46 +1,55 @@
 """Joining pieces into one formula: by min and max where they cross, otherwise by tests."""
 
-import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import combinations
 
 import numpy as np
 
 from synth.search.strategies.formulas.floats import Array
-from synth.search.strategies.formulas.formula import Formula, apply, constant, replaced
-from synth.search.strategies.formulas.literals import decimals
-from synth.search.strategies.formulas.pieces import Piece, rounded
-from synth.search.strategies.formulas.polynomials import UNIT
+from synth.search.strategies.formulas.formula import Formula, apply
+from synth.search.strategies.formulas.pieces import Piece
+from synth.search.strategies.formulas.polynomials import UNIT, Factoriser, Polynomial, choice
 from synth.search.strategies.formulas.sample import Sample
-from synth.search.strategies.formulas.tidying import tidied
+from synth.search.strategies.formulas.thresholds import best_thresholds
 
-MOST_SPLITS = 24
-COMPARED = 4  # variables that are also compared with each other
+MOST_SPLITS, MOST_FACTORED = 24, 10
 SIGNS = {"maximum": 1, "minimum": -1}
 
 
-def joined(sample: Sample, pieces: Sequence[Piece], ranked: Sequence[Formula]) -> list[Formula]:
+def joined(sample: Sample, pieces: Sequence[Piece]) -> list[Formula]:
     """The pieces as one formula: each rounded by itself, or all at once in any of their ways."""
-    tree = _Joiner(sample, pieces, ranked).tree(np.arange(sample.size))
-    bare = replaced(tree, {piece.formula: piece.body for piece in pieces})
-    roundings = dict.fromkeys(piece.rounding for piece in pieces if piece.rounding)
-    inner = tidied(sample.writer, bare)
-    return [tidied(sample.writer, tree), *(rounded(inner, rounding) for rounding in roundings)]
+    tree, write = _Joiner(sample, pieces).tree(np.arange(sample.size)), Factoriser(sample).formula
+    sums = {piece.formula: piece.polynomial for piece in pieces}
+
+    def as_sum(part: Formula) -> Polynomial | None:
+        if part.operator != "if_else" or part in sums:
+            return sums.get(part)
+        then, otherwise = as_sum(part[2]), as_sum(part[3])
+        return None if then is None or otherwise is None else choice(part[1], then, otherwise)
+
+    def unrounded(part: Formula) -> Formula:
+        """With whatever the branches share taken out."""
+        if (total := as_sum(part)) is not None and (part in sums or len(total) <= MOST_FACTORED):
+            return write(total)
+        return apply(part.operator, *part.arguments[:-2], *map(unrounded, part.arguments[-2:]))
+
+    bare, roundings = unrounded(tree), dict.fromkeys(p.rounding for p in pieces if p.rounding)
+    return [bare, tree, *(apply(name, bare, step) for name, step in roundings)]
 
 
 class _Joiner:
-    def __init__(self, sample: Sample, pieces: Sequence[Piece], ranked: Sequence[Formula]) -> None:
-        self.sample = sample
+    """Grows a decision tree by information gain, with the pieces at its leaves."""
+
+    def __init__(self, sample: Sample, pieces: Sequence[Piece]) -> None:
+        self.sample, self.splits = sample, MOST_SPLITS
         self.formulas = [piece.formula for piece in pieces]
         self.right = np.array([sample.right(formula) for formula in self.formulas])
         self.values = np.array([sample.values(formula) for formula in self.formulas])
-        amounts = [term.formula for p in pieces for term, _ in p.polynomial if term != UNIT]
-        amounts += [piece.body for piece in pieces if len(piece.polynomial) > 1]
-        pairs = list(combinations(ranked[:COMPARED], 2))
-        amounts += [apply(op, *pair) for op in ("subtract", "multiply", "add") for pair in pairs]
-        keys = dict.fromkeys([*ranked, *amounts])
-        self.keys = [key for key in keys if sample.writer.bits(key) < math.inf]
-        self.splits = MOST_SPLITS
+        keys = [term.formula for p in pieces for term, _ in p.polynomial if term != UNIT]
+        keys += [piece.body for piece in pieces if len(piece.polynomial) > 1]
+        keys += [x for a, b in combinations(sample.ranked[:4], 2) for x in (a - b, a * b, a + b)]
+        self.keys = list(filter(sample.writer.can_write, dict.fromkeys([*sample.ranked, *keys])))
 
     def tree(self, rows: Array) -> Formula:
         """The cheapest formula found for these rows."""
@@ -54,7 +63,7 @@ class _Joiner:
         found = [best, *self._limited(explained)]
         if not self.sample.right(found[-1])[explained].all():
             found += self._split(rows, explained)
-        return min(found, key=lambda formula: self.sample.cost(formula, rows))
+        return min(found, key=partial(self.sample.cost, rows=rows))
 
     def _limited(self, rows: Array) -> Iterator[Formula]:
         """The max of a piece that no goal is below and a formula for the rest; or such a min."""
@@ -68,13 +77,12 @@ class _Joiner:
                 beyond = (sign * gaps > 0) & ~right
                 faults = beyond[index] | (right[index] & beyond[others].all(axis=0))
                 if faults.sum() <= min(allowed, int(right[index].sum()) // 2):
-                    rest = self.tree(rows[~right[index]])
-                    yield apply(operator, self.formulas[index], rest)
+                    yield apply(operator, self.formulas[index], self.tree(rows[~right[index]]))
                     return
 
     def _split(self, rows: Array, explained: Array) -> Iterator[Formula]:
-        """A choice by the test that best tells the pieces apart."""
-        right = self.right[:, explained]
+        """A choice by the test that best tells the pieces apart, and by its nearest rivals."""
+        sample, right = self.sample, self.right[:, explained]
         for index in np.argsort(right.sum(axis=1), kind="stable"):  # drop pieces that add nothing
             if not (right[index] & (right.sum(axis=0) == 1)).any():
                 right[index] = False
@@ -82,58 +90,30 @@ class _Joiner:
         scored = list(self._tests(explained[is_clear], right[:, is_clear]))
         if not scored:
             return
-        test = min(scored, key=lambda pair: pair[0])[1]
-        holds = self.sample.values(test)[rows]
+        _, test = min(scored, key=lambda pair: pair[0] + sample.writer.test_bits(pair[1]) / 8)
+        holds = sample.values(test)[rows]
         if holds.any() and not holds.all():
-            then, otherwise = self.tree(rows[holds]), self.tree(rows[~holds])
-            yield apply("if_else", test, then, otherwise)
-            if test.operator != "equal":
-                for rival in self._thresholds(test.arguments[0], rows, then, otherwise):
-                    yield apply("if_else", rival, then, otherwise)
+            branches = self.tree(rows[holds]), self.tree(rows[~holds])
+            yield apply("if_else", test, *branches)
+            costs = sample.right(branches[0]).astype(int) - sample.right(branches[1])
+            telling = rows[costs[rows] != 0]
+            for slack in (0, 1) if test.operator != "equal" else ():
+                rivals = best_thresholds(sample, test[1], telling, costs[telling], slack=slack)
+                yield from (apply("if_else", rival, *branches) for _, rival in rivals)
 
     def _tests(self, rows: Array, right: Array) -> Iterator[tuple[float, Formula]]:
-        """Each category, and the best threshold on each key, with a score: less is better."""
+        """Each category, and the best thresholds on each key, with the entropy that it leaves."""
         sample, total = self.sample, right.sum(axis=1)[:, None]
+
+        def entropy(counts: Array) -> Array:
+            return np.asarray(_entropy(counts) + _entropy(total - counts))
+
         for tests in sample.categories:
             sample.spend(20, right.size * len(tests))
             inside = right @ np.array([sample.values(t)[rows] for t in tests], dtype=float).T
-            scores = _entropy(inside) + _entropy(total - inside)
-            for score, test in zip(scores.tolist(), tests, strict=True):
-                yield score + sample.writer.test_bits(test) / 8, test
+            yield from zip(entropy(inside).tolist(), tests, strict=True)
         for key in self.keys:
-            sample.spend(45, 40 * right.size)
-            order = np.argsort(sample.values(key)[rows], kind="stable")
-            values, below = sample.values(key)[rows][order], right[:, order].cumsum(axis=1)
-            cuts = np.flatnonzero(np.diff(values) > 1e-12 * abs(values[1:]))
-            if len(cuts):
-                scores = _entropy(below[:, cuts]) + _entropy(total - below[:, cuts])
-                cut = cuts[scores.argmin()]
-                for test in between(key, float(values[cut]), float(values[cut + 1])):
-                    yield float(scores.min()) + sample.writer.test_bits(test) / 8, test
-
-    def _thresholds(
-        self, key: Formula, rows: Array, then: Formula, otherwise: Formula
-    ) -> Iterator[Formula]:
-        """The shortest thresholds that get the most rows right, or all but one of them."""
-        sample = self.sample
-        sample.spend(30, 20 * len(rows))
-        votes = sample.right(otherwise)[rows].astype(int) - sample.right(then)[rows]
-        values = sample.values(key)[rows]
-        order = [
-            i for i in np.argsort(values, kind="stable") if votes[i] and np.isfinite(values[i])
-        ]
-        if len(order) > 1:
-            cut = int(votes[order].cumsum()[:-1].argmax())
-            for low, high in ((cut, cut + 1), (max(cut - 1, 0), min(cut + 2, len(order) - 1))):
-                yield from between(key, float(values[order[low]]), float(values[order[high]]))
-
-
-def between(key: Formula, low: float, high: float) -> Iterator[Formula]:
-    """Short tests that fail at `low` and hold at `high`."""
-    margin = (high - low) / 1e4
-    for operator, shift in (("at_least", margin), ("greater", -margin)):
-        for _, value in decimals(low + shift, high + shift):
-            yield apply(operator, key, constant(value))
+            yield from best_thresholds(sample, key, rows, right, entropy)
 
 
 def _entropy(counts: Array) -> Array:

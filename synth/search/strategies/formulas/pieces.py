@@ -10,7 +10,7 @@ import numpy as np
 from synth.search.budget import SECOND
 from synth.search.strategies.formulas.constants import Solution, solve
 from synth.search.strategies.formulas.floats import SNAP, Array
-from synth.search.strategies.formulas.formula import Formula, apply, constant, negated, plus
+from synth.search.strategies.formulas.formula import Formula, apply, constant
 from synth.search.strategies.formulas.grids import Grid
 from synth.search.strategies.formulas.polynomials import (
     UNIT,
@@ -20,14 +20,8 @@ from synth.search.strategies.formulas.polynomials import (
     collected,
     scaled,
 )
-from synth.search.strategies.formulas.regression import (
-    Library,
-    Support,
-    grown,
-    supports,
-    term_values,
-)
-from synth.search.strategies.formulas.sample import PRECISION, Sample
+from synth.search.strategies.formulas.sample import FEW_ROWS, PRECISION, Sample
+from synth.search.strategies.formulas.subsets import Library, Support, grown, supports, term_values
 
 SHIFTS = {"round": 0.0, "floor": 0.5, "ceil": -0.5}
 """In steps: the middle of the values that are rounded to a goal, less that goal."""
@@ -35,7 +29,6 @@ TIE_BREAKS = {"round": ["round_even"], "floor": ["truncate_places"], "ceil": []}
 SPARE_ROWS = 3  # a fit with this many more rows than terms is unlikely to be chance
 SUPPORTS_TRIED = 5
 ROUNDING_BITS = 6
-FEW_ROWS = 20  # up to here, rival sets of terms are told apart by their constants, not by rows
 FIT_WORK = SECOND // 30  # for solving constants, on one window
 
 
@@ -49,19 +42,15 @@ class Request(NamedTuple):
 class Piece(NamedTuple):
     polynomial: Polynomial
     body: Formula
-    rounding: tuple[str, Formula] | None = None  # the operator, and its places or step
+    rounding: tuple[str, int | Fraction] | None = None  # the operator, and its places or step
 
     @property
     def formula(self) -> Formula:
-        return rounded(self.body, self.rounding)
-
-
-def rounded(body: Formula, rounding: tuple[str, Formula] | None) -> Formula:
-    return apply(rounding[0], body, rounding[1]) if rounding else body
+        return apply(self.rounding[0], self.body, self.rounding[1]) if self.rounding else self.body
 
 
 def constant_piece(value: Fraction) -> Piece:
-    return Piece(collected([(UNIT, value)]), constant(value))
+    return Piece(collected((UNIT, value)), constant(value))
 
 
 class Fitter:
@@ -110,11 +99,8 @@ class Fitter:
             ways = (piece for mode in modes for piece in self._spellings(polynomial, mode))
             best = min(ways, key=lambda piece: sample.cost(piece.formula))
             if modes[0] and 2 * np.count_nonzero(sample.right(best.formula)) < sample.size // 2:
-                best = Piece(
-                    polynomial,
-                    self._factoriser.formula(polynomial),
-                    ("round_places", constant(self.grid.places)),
-                )
+                body = self._factoriser.formula(polynomial)
+                best = Piece(polynomial, body, ("round_places", self.grid.places))
             yield best
         rows = np.flatnonzero(abs(values - sample.goal) <= 1.5 * self.grid.step)
         if self._tolerance or 2 * len(rows) < sample.size // 2:
@@ -162,7 +148,7 @@ class Fitter:
         self, support: Support, solution: Solution, mode: str | None
     ) -> tuple[float, Piece]:
         """The cheapest way to write and round a solution, with its cost."""
-        polynomial = collected(list(zip(support.terms, solution.coefficients, strict=True)))
+        polynomial = collected(*zip(support.terms, solution.coefficients, strict=True))
         ways = []
         for piece in self._spellings(polynomial, mode):
             ways.append((self.sample.cost(piece.formula, support.rows), piece))
@@ -197,29 +183,29 @@ class Fitter:
             ways = self._in_steps(polynomial, mode)
             yield from sorted(ways, key=lambda piece: self.sample.writer.bits(piece.formula))
             return
-        body, places = self._factoriser.formula(polynomial), constant(self.grid.places)
+        body, places = self._factoriser.formula(polynomial), self.grid.places
         yield Piece(polynomial, body)
         if mode is not None:
             for operator in (f"{mode}_places", *TIE_BREAKS[mode]):
                 yield Piece(polynomial, body, (operator, places))
         if mode == "round":  # an amount less a rounded discount, whose halves go the other way
             for term in (term for term, coefficient in polynomial if 0 < coefficient <= 1):
-                discount = collected([(term, Fraction(1)), *scaled(polynomial, Fraction(-1))])
+                discount = collected((term, Fraction(1)), *scaled(polynomial, -1))
                 deducted = apply("round_places", self._factoriser.formula(discount), places)
-                yield Piece(polynomial, plus(term.formula, negated(deducted)))
+                yield Piece(polynomial, term.formula - deducted)
 
     def _in_steps(self, polynomial: Polynomial, mode: str | None) -> Iterator[Piece]:
         """The polynomial counts steps of a coarse grid."""
         _, step, offset = self.grid
         write = self._factoriser.formula
-        whole = collected([*scaled(polynomial, step), (UNIT, offset)])
+        whole = collected(*scaled(polynomial, step), (UNIT, offset))
         yield Piece(whole, write(whole))
         if mode is None:
             return
         if not offset:
-            yield Piece(whole, write(whole), (f"{mode}_multiple", constant(step)))
+            yield Piece(whole, write(whole), (f"{mode}_multiple", step))
         for moved in dict.fromkeys((0, 1, math.floor(dict(polynomial).get(UNIT, 0)))):
-            count = write(collected([*polynomial, (UNIT, Fraction(-moved))]))
+            count = write(collected(*polynomial, (UNIT, Fraction(-moved))))
             term = Monomial((apply(f"{mode}_whole", count),))
-            outer = collected([(term, step), (UNIT, offset + moved * step)])
+            outer = collected((term, step), (UNIT, offset + moved * step))
             yield Piece(outer, write(outer))

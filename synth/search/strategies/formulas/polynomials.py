@@ -2,26 +2,20 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from functools import reduce
 from itertools import accumulate
 from typing import NamedTuple, TypeAlias
 
 from synth.search.strategies.formulas.formula import (
-    LEAVES,
     ONE,
     TESTS,
+    THRESHOLDS,
     ZERO,
     Formula,
     apply,
     as_decimal,
-    as_hinge,
-    constant,
-    negated,
-    over,
-    plus,
-    times,
+    product_of,
 )
 from synth.search.strategies.formulas.sample import Sample
 
@@ -36,13 +30,17 @@ class Monomial(NamedTuple):
     divisors: tuple[Formula, ...] = ()
 
     @property
+    def tests(self) -> list[Formula]:
+        return [factor for factor in self.factors if factor[0] in TESTS]
+
+    @property
     def formula(self) -> Formula:
         """The term without its tests."""
-        numbers = (factor for factor in self.factors if factor.operator not in TESTS)
-        return over(reduce(times, numbers, ONE), reduce(times, self.divisors, ONE))
+        numbers = (factor for factor in self.factors if factor[0] not in TESTS)
+        return product_of(numbers) / product_of(self.divisors)
 
     @classmethod
-    def of(cls, formulas: Sequence[Formula]) -> "Monomial":
+    def of(cls, *formulas: Formula) -> "Monomial":
         """Their product, taken apart and cancelled."""
         powers, waiting = Counter[Formula](), [(formula, 1) for formula in reversed(formulas)]
         while waiting:
@@ -54,15 +52,16 @@ class Monomial(NamedTuple):
                 powers[formula] += sign
         return cls(tuple(powers.elements()), tuple((-powers).elements()))
 
-    def without(self, factor: Formula) -> "Monomial":
-        return Monomial(_without(self.factors, factor), self.divisors)
+    def without(self, *factors: Formula) -> "Monomial":
+        """With one of each taken out."""
+        return Monomial(_less(self.factors, factors), self.divisors)
 
 
 UNIT = Monomial()
 Polynomial: TypeAlias = tuple[tuple[Monomial, Fraction], ...]
 
 
-def collected(parts: list[tuple[Monomial, Fraction]]) -> Polynomial:
+def collected(*parts: tuple[Monomial, Fraction]) -> Polynomial:
     """Like terms added up, zeros dropped, and the constant last."""
     sums: dict[Monomial, Fraction] = {}
     for term, coefficient in parts:
@@ -70,16 +69,60 @@ def collected(parts: list[tuple[Monomial, Fraction]]) -> Polynomial:
     return tuple(sorted(((t, c) for t, c in sums.items() if c), key=lambda part: part[0] == UNIT))
 
 
-def scaled(polynomial: Polynomial, scale: Fraction) -> Polynomial:
+def scaled(polynomial: Polynomial, scale: Fraction | int) -> Polynomial:
     return tuple((term, coefficient * scale) for term, coefficient in polynomial)
 
 
-def supposing(polynomial: Polynomial, test: Formula) -> Polynomial:
-    """As if the test always held."""
-    return collected([(term.without(test), coefficient) for term, coefficient in polynomial])
+def choice(test: Formula, then: Polynomial, otherwise: Polynomial) -> Polynomial:
+    change = collected(*then, *scaled(otherwise, -1))
+    return collected(
+        *otherwise, *((Monomial((*t.factors, test), t.divisors), c) for t, c in change)
+    )
+
+
+def supposing(polynomial: Polynomial, test: Formula, holds: bool = True) -> Polynomial:
+    """Where the test holds, or where it fails: without the tests that this settles."""
+    parts = []
+    for term, coefficient in polynomial:
+        verdicts = [(other, _verdict(other, test, holds)) for other in term.tests]
+        if all(verdict is not False for _, verdict in verdicts):
+            parts.append((term.without(*(t for t, verdict in verdicts if verdict)), coefficient))
+    return collected(*parts)
+
+
+def _verdict(test: Formula, known: Formula, holds: bool) -> bool | None:
+    """What one test says of another on the same subject, if anything."""
+    if test == known:
+        return holds
+    if test[1] != known[1] or not test[2][0] == known[2][0] == "literal":
+        return None
+    if test.operator in THRESHOLDS and known.operator in THRESHOLDS:
+        return holds if (_height(test) < _height(known)) == holds else None
+    return False if holds and test.operator == known.operator == "equal" else None
+
+
+def _height(test: Formula) -> tuple[Fraction, bool]:
+    is_tier = test.operator in THRESHOLDS and test[2][0] == "literal"
+    return Fraction(test[2][1] if is_tier else 0), test.operator == "greater"
+
+
+def _less(formulas: tuple[Formula, ...], removed: Sequence[Formula]) -> tuple[Formula, ...]:
+    left = list(formulas)
+    for formula in filter(left.__contains__, removed):
+        left.remove(formula)
+    return tuple(left)
+
+
+def _parted(
+    polynomial: Polynomial, is_inside: Callable[[Monomial], bool]
+) -> tuple[Polynomial, Polynomial]:
+    inside = tuple(part for part in polynomial if is_inside(part[0]))
+    return inside, tuple(part for part in polynomial if part not in inside)
 
 
 class Factoriser:
+    """Dynamic programming over the ways to take out a test, a factor or a constant."""
+
     def __init__(self, sample: Sample) -> None:
         self._sample = sample
         self._written: dict[tuple[Polynomial, bool], Formula] = {}
@@ -88,92 +131,82 @@ class Factoriser:
         found = self._written.get((polynomial, may_scale))
         if found is None:
             self._sample.spend(22 * len(polynomial))
-            found = self._sample.writer.shortest(self._ways(polynomial, may_scale))
+            found = min(self._ways(polynomial, may_scale), key=self._sample.writer.bits)
             self._written[polynomial, may_scale] = found
         return found
 
     def _ways(self, polynomial: Polynomial, may_scale: bool) -> Iterator[Formula]:
-        tests = [f for term, _ in polynomial for f in term.factors if f.operator in TESTS]
-        for test in (
-            t for t in tests if t.operator == "at_least" and t.arguments[0].operator not in LEAVES
-        ):
+        tests = [test for term, _ in polynomial for test in term.tests]
+        for test in (t for t in tests if t.operator == "at_least" and t[1].arguments):
             fee = -dict(polynomial).get(Monomial((test,)), 0)
-            if fee > 0 and test.arguments[0] == self.formula(supposing(polynomial, test)):
-                yield apply("fee_below", *test.arguments, constant(fee))
+            if fee > 0 and test[1] == self.formula(supposing(polynomial, test)):
+                yield apply("fee_below", *test.arguments, fee)
                 return
         if tests:
-            yield from self._by_cases(polynomial, tests[0])
+            tiers = (test for test in tests if test[1] == tests[0][1])
+            yield from self._by_cases(polynomial, max(tiers, key=_height))
         elif brackets := list(self._by_brackets(polynomial)):  # as they are published
             yield from brackets
             return
         else:
             parts = sorted(polynomial, key=lambda part: part[1] < 0)
-            monomials = (self._times(term.formula, coefficient) for term, coefficient in parts)
-            yield reduce(plus, monomials, ZERO)
+            yield sum((self._times(term.formula, coefficient) for term, coefficient in parts), ZERO)
         if len(polynomial) > 1:
             yield from self._by_factor(polynomial)
-            hinges = sum(bool(as_hinge(f)) for term, _ in polynomial for f in term.factors)
-            if may_scale and hinges < 2:
+            is_short = len(polynomial) <= FEW_TERMS or not tests
+            if may_scale and is_short and sum(map(len, _hinges(polynomial).values())) < 2:
                 yield from self._by_scale(polynomial)
 
     def _by_cases(self, polynomial: Polynomial, test: Formula) -> Iterator[Formula]:
         """A choice on the test, around everything or only around the terms that it affects."""
-        affected = tuple(part for part in polynomial if _asks_about(part[0], test))
-        if len(affected) < len(polynomial):
-            others = tuple(part for part in polynomial if part not in affected)
-            yield plus(self.formula(others), self.formula(affected))
-            if any(factor.operator in TESTS for term, _ in others for factor in term.factors):
+        affected, others = _parted(polynomial, lambda t: any(x[1] == test[1] for x in t.tests))
+        if others:
+            yield self.formula(others) + self.formula(affected)
+            plain = [term.without(*term.tests) for term, _ in affected]
+            alike, unlike = _parted(others, plain.__contains__)
+            if alike and unlike:
+                yield self.formula(unlike) + self.formula(collected(*alike, *affected))
+            if any(term.tests for term, _ in others):
                 return
-        holds = [(t.without(test), c) for t, c in polynomial if not _excludes(t, test)]
-        fails = [(t, c) for t, c in polynomial if test not in t.factors]
         if all(coefficient < 0 for _, coefficient in polynomial):
-            yield negated(self.formula(scaled(polynomial, Fraction(-1))))
-        yield apply("if_else", test, self.formula(collected(holds)), self.formula(tuple(fails)))
+            yield -self.formula(scaled(polynomial, -1))
+        then, otherwise = (self.formula(supposing(polynomial, test, h)) for h in (True, False))
+        yield then if then == otherwise else apply("if_else", test, then, otherwise)
+        if then.operator == "if_else" and then[3] == otherwise:
+            yield apply("if_else", apply("and", test, then[1]), then[2], otherwise)
 
     def _by_brackets(self, polynomial: Polynomial) -> Iterator[Formula]:
         """Two or more hinges on one amount as marginal rates, with the amount's own rate."""
-        hinges: dict[tuple[Formula, Monomial], dict[Fraction, tuple[Monomial, Fraction]]] = {}
-        for term, rise in polynomial:
-            for factor in term.factors:
-                if hinge := as_hinge(factor):
-                    hinges.setdefault((hinge[0], term.without(factor)), {})[hinge[1]] = term, rise
-        for (amount, rest), tiers in hinges.items():
+        for (amount, rest), tiers in _hinges(polynomial).items():
             if len(tiers) < 2:
                 continue
-            plain = Monomial.of([rest.formula, amount])
-            for term, rate in polynomial:
-                is_plain = Monomial.of([over(term.formula, plain.formula)]) == UNIT
+            for term, _ in polynomial:
+                is_plain = Monomial.of(term.formula, ONE / rest, ONE / amount) == UNIT
                 if is_plain and self._sample.levels(amount).min(initial=0) >= 0:
-                    tiers[Fraction(0)] = term, rate
+                    tiers[Fraction(0)] = term
             knots = sorted(tiers)
-            rates = list(accumulate(tiers[knot][1] for knot in knots))
+            rates = list(accumulate(dict(polynomial)[tiers[knot]] for knot in knots))
             sign = 1 if rates[-1] >= 0 else -1
-            entries = [(constant(k), constant(sign * r)) for k, r in zip(knots, rates, strict=True)]
-            table = apply("last_entry", *entries.pop())
-            for entry in reversed(entries):
-                table = apply("table_entry", *entry, table)
-            charge = times(rest.formula, apply("brackets", amount, table))
-            others = tuple(part for part in polynomial if part not in tiers.values())
-            if self._sample.writer.bits(charge) < math.inf:
-                yield plus(times(charge, constant(sign)), self.formula(others))
+            table = apply("last_entry", knots.pop(), sign * rates.pop())
+            while knots:
+                table = apply("table_entry", knots.pop(), sign * rates.pop(), table)
+            if self._sample.writer.can_write(charge := rest * apply("brackets", amount, table)):
+                others = tuple(part for part in polynomial if part[0] not in tiers.values())
+                yield charge * sign + self.formula(others)
 
     def _by_factor(self, polynomial: Polynomial) -> Iterator[Formula]:
-        factors = [f for term, _ in polynomial for f in term.factors if f.operator not in TESTS]
-        shared = [f for f in dict.fromkeys(factors) if factors.count(f) > 1]
-        shared.sort(key=factors.count, reverse=True)
+        factors = [f for term, _ in polynomial for f in term.factors if f[0] not in TESTS]
+        shared = [factor for factor, count in Counter(factors).most_common() if count > 1]
         for factor in shared[: FEW_TERMS if len(polynomial) <= FEW_TERMS else 1]:
             inside = [(t.without(factor), c) for t, c in polynomial if factor in t.factors]
             others = tuple(part for part in polynomial if factor not in part[0].factors)
-            yield plus(times(factor, self.formula(collected(inside))), self.formula(others))
+            yield factor * self.formula(collected(*inside)) + self.formula(others)
         for divisor in dict.fromkeys(d for term, _ in polynomial for d in term.divisors):
-            others = tuple(part for part in polynomial if divisor not in part[0].divisors)
-            if len(polynomial) - len(others) > 1:
-                inside = [
-                    (Monomial(term.factors, _without(term.divisors, divisor)), coefficient)
-                    for term, coefficient in polynomial
-                    if divisor in term.divisors
-                ]
-                yield plus(over(self.formula(collected(inside)), divisor), self.formula(others))
+            over = [part for part in polynomial if divisor in part[0].divisors]
+            if len(over) > 1:
+                inside = [(Monomial(t.factors, _less(t.divisors, [divisor])), c) for t, c in over]
+                others = tuple(part for part in polynomial if part not in over)
+                yield self.formula(collected(*inside)) / divisor + self.formula(others)
 
     def _by_scale(self, polynomial: Polynomial) -> Iterator[Formula]:
         """A constant taken out of all the terms, or out of those that share it."""
@@ -181,43 +214,27 @@ class Factoriser:
         scales = sizes[:] if len(polynomial) <= FEW_TERMS else [min(sizes)]
         if any(as_decimal(size) is None for size in sizes):
             scales.append(Fraction(1, math.lcm(*(size.denominator for size in sizes))))
-        for scale in dict.fromkeys(scales):
-            if scale != 1:
-                inside = self.formula(scaled(polynomial, 1 / scale), may_scale=False)
-                yield self._times(inside, scale)
+        for scale in (scale for scale in dict.fromkeys(scales) if scale != 1):
+            yield self._times(self.formula(scaled(polynomial, 1 / scale), may_scale=False), scale)
         size = max(sizes, key=lambda size: sizes.count(size) * (size != 1))
         if size != 1 and 1 < sizes.count(size) < len(sizes):
-            sharing = tuple(part for part in polynomial if abs(part[1]) == size)
-            others = tuple(part for part in polynomial if abs(part[1]) != size)
-            yield plus(self.formula(sharing), self.formula(others))
+            sharing, others = _parted(polynomial, lambda t: abs(dict(polynomial)[t]) == size)
+            yield self.formula(sharing) + self.formula(others)
 
     def _times(self, formula: Formula, coefficient: Fraction) -> Formula:
-        if coefficient < 0:
-            return negated(self._times(formula, -coefficient))
-        if formula == ONE or coefficient == 1:
-            return times(formula, constant(coefficient))
-        if coefficient in PER_CENT_AND_MILLE:
-            return over(formula, constant(1 / coefficient))
-        ways = [times(formula, constant(coefficient))]
-        if as_decimal(1 / coefficient) is not None:
-            ways.append(over(formula, constant(1 / coefficient)))
-        return self._sample.writer.shortest(ways)
+        if formula == ONE or as_decimal(1 / coefficient) is None:
+            return formula * coefficient
+        ways = [formula * coefficient] * (abs(coefficient) not in PER_CENT_AND_MILLE)
+        return min([*ways, formula / (1 / coefficient)], key=self._sample.writer.bits)
 
 
-def _without(factors: tuple[Formula, ...], factor: Formula) -> tuple[Formula, ...]:
-    if factor not in factors:
-        return factors
-    position = factors.index(factor)
-    return factors[:position] + factors[position + 1 :]
-
-
-def _asks_about(term: Monomial, test: Formula) -> bool:
-    return test in term.factors or _excludes(term, test)
-
-
-def _excludes(term: Monomial, test: Formula) -> bool:
-    """Whether the term is 0 wherever the test holds, as it wants another value of that column."""
-    return test.operator == "equal" and any(
-        factor.operator == "equal" and factor != test and factor.arguments[0] == test.arguments[0]
-        for factor in term.factors
-    )
+def _hinges(polynomial: Polynomial) -> dict[tuple[Formula, Formula], dict[Fraction, Monomial]]:
+    """The terms rest · max(amount − knot, 0): by amount and rest, and then by knot."""
+    hinges: dict[tuple[Formula, Formula], dict[Fraction, Monomial]] = {}
+    for term, _ in polynomial:
+        for factor in term.factors:
+            match factor:
+                case "maximum", ("subtract", amount, ("literal", knot)), ("literal", 0):
+                    tiers = hinges.setdefault((amount, term.without(factor).formula), {})
+                    tiers[Fraction(knot)] = term
+    return hinges

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from synth.search.strategies.formulas.floats import Array
+from synth.search.strategies.formulas.floats import ranks
 from synth.search.strategies.formulas.formula import Formula
-from synth.search.strategies.formulas.libraries import FOCUS, PAIRED, linear, pairs
-from synth.search.strategies.formulas.regression import Library
-from synth.search.strategies.formulas.sample import GLANCE, Sample
+from synth.search.strategies.formulas.libraries import linear, pairs
+from synth.search.strategies.formulas.sample import FOCUS, GLANCE, PAIRED, Sample
+from synth.search.strategies.formulas.subsets import Library
 
 MOST_VARIABLES = 48  # whose products are considered
 TELLING_ROWS = 80  # with fewer, a trend may not show
@@ -29,21 +29,12 @@ def has_trend(sample: Sample) -> bool:
     )
 
 
-def has_fine_fractions(sample: Sample) -> bool:
-    """Whether the goal has fractions of many digits, as a wave would, which shows no trend."""
-    return bool(np.median(sample.precision) < 1e-3 * np.median(np.fmin(abs(sample.goal), 1)))
-
-
-def ranks(values: Array) -> Array:
-    return np.asarray(np.searchsorted(np.sort(values), values))
-
-
 def by_relevance(sample: Sample) -> list[Formula]:
     """The variables; where there are many, first those that a trimmed regression takes up."""
     variables = sample.variables
     if len(variables) <= FOCUS or sample.size < 2 * FOCUS:
         return variables
-    library = Library(sample, [*linear(variables), *pairs(variables[:MOST_VARIABLES])])
+    library = Library(sample, [*linear(sample), *pairs(variables[:MOST_VARIABLES])])
     rows = np.arange(min(sample.size, GLANCE))
     matrix, goal = np.nan_to_num(library.on(rows), posinf=0, neginf=0), sample.goal[rows]
     chosen, kept = [0], rows

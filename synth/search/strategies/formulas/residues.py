@@ -5,21 +5,19 @@ No residue is nearer to the goal than another, so nothing else can lead a search
 
 from collections.abc import Iterator
 from itertools import chain, combinations_with_replacement, islice, product
-from math import gcd, prod
+from math import prod
 
-from synth.language.grammar import Choice
+import numpy as np
+
 from synth.language.program import Program
-from synth.search.bank import Entry
 from synth.search.deduction.components import Components
 from synth.search.probes import probe_rows
 from synth.search.problem import Problem
 from synth.search.strategies.formulas import RING
+from synth.search.strategies.formulas.congruences import eliminated
 
 MOST_ROWS, SPARE_ROWS = 100, 5  # the spare ones tell a solution from chance
 MOST_DEGREE, MOST_CONSTANTS = 12, 60
-
-Powers = tuple[int, ...]  # of variables, by number
-Weights = dict[Powers, int]
 
 
 def polynomial(problem: Problem) -> Iterator[Program | None]:
@@ -30,96 +28,43 @@ def polynomial(problem: Problem) -> Iterator[Program | None]:
     yield from components.grow(0.5, problem.progress.ceiling)
     leaves = [e for e in components.indexes[problem.sort].entries if e.program.size == 1]
     variables = [leaf for leaf in leaves if leaf.reads and {*map(type, leaf.values)} == {int}]
-    if not variables or {*map(type, probed.goal)} != {int}:
+    known = {leaf.values[0]: leaf.program for leaf in reversed(leaves) if not leaf.reads}
+    if not variables or {*map(type, probed.goal)} != {int} or len(probed.rows) <= SPARE_ROWS:
         return
-    basis = Basis(modulus, probed)
-    degrees = (combinations_with_replacement(range(len(variables)), n) for n in range(MOST_DEGREE))
-    for monomial in islice(chain.from_iterable(degrees), max(len(probed.rows) - SPARE_ROWS, 0)):
-        basis.add(
-            monomial,
-            [prod([variables[v].values[r] for v in monomial]) for r in range(len(probed.rows))],
-        )
-        rest, weights = basis.reduced(list(probed.goal), {})
-        if not any(rest):
-            constants = [leaf for leaf in leaves if not leaf.reads]
-            writer = Writer(components, plus, times, modulus, variables, constants)
-            yield writer.horner({m: -weight % modulus for m, weight in weights.items() if weight})
-            return
-        yield None
 
-
-class Basis:
-    """Vectors in echelon form, each as a weighted sum of monomials. Only units are pivots."""
-
-    def __init__(self, modulus: int, problem: Problem) -> None:
-        self.modulus, self.budget = modulus, problem.budget
-        self._pivots: list[tuple[int, list[int], Weights]] = []
-
-    def reduced(self, vector: list[int], weights: Weights) -> tuple[list[int], Weights]:
-        m = self.modulus
-        self.budget.spend(0.2 * len(vector) * len(self._pivots))
-        for row, pivot, own in self._pivots:
-            if factor := vector[row] % m:
-                vector = [(a - factor * b) % m for a, b in zip(vector, pivot, strict=True)]
-                weights = weights | {
-                    k: (weights.get(k, 0) - factor * w) % m for k, w in own.items()
-                }
-        return [a % m for a in vector], weights
-
-    def add(self, monomial: Powers, values: list[int]) -> None:
-        vector, weights = self.reduced(values, {monomial: 1})
-        if (
-            row := next((r for r, a in enumerate(vector) if gcd(a, self.modulus) == 1), None)
-        ) is not None:
-            unit = pow(vector[row], -1, self.modulus)
-            self._pivots.append(
-                (row, [a * unit for a in vector], {k: w * unit for k, w in weights.items()})
-            )
-
-
-class Writer:
-    def __init__(
-        self,
-        components: Components,
-        plus: Choice,
-        times: Choice,
-        modulus: int,
-        variables: list[Entry],
-        constants: list[Entry],
-    ) -> None:
-        self.components, self.plus, self.times = components, plus, times
-        self.modulus, self.variables = modulus, variables
-        self._numbers = {entry.values[0]: entry.program for entry in reversed(constants)}
-
-    def horner(self, weights: Weights) -> Program | None:
-        """Takes out the commonest variable, again and again. None if a weight cannot be written."""
-        used = [variable for monomial in weights for variable in {*monomial}]
-        if not used:
-            return self._number(weights.get((), 0))
-        first = max(sorted({*used}), key=used.count)
-        inner = {
-            m[: m.index(first)] + m[m.index(first) + 1 :]: w
-            for m, w in weights.items()
-            if first in m
-        }
-        rest = {monomial: weight for monomial, weight in weights.items() if first not in monomial}
-        term = self.variables[first].program
-        if inner != {(): 1}:
-            term = (factor := self.horner(inner)) and self.times(term, factor)
-        others = self.horner(rest) if rest else None
-        return (others and term and self.plus(term, others)) if rest else term
-
-    def _number(self, number: int) -> Program | None:
+    def number(value: int) -> Program | None:
         """A literal, or else sums and products of them."""
-        components, known = self.components, self._numbers
-        if literal := components.constant(components.problem.sort, number):
+        if literal := components.constant(problem.sort, value):
             return Program(*literal.program)
         for _ in range(3):
-            if number in known:
+            if value in known:
                 break
             short = list(known.items())[:MOST_CONSTANTS]
-            components.budget.spend(3 * len(short) * len(known))
+            problem.budget.spend(3 * len(short) * len(known))
             for (a, left), (b, right) in product(list(known.items())[: 50 * MOST_CONSTANTS], short):
-                known.setdefault((a + b) % self.modulus, self.plus(left, right))
-                known.setdefault(a * b % self.modulus, self.times(left, right))
-        return known.get(number)
+                known.setdefault((a + b) % modulus, plus(left, right))
+                known.setdefault(a * b % modulus, times(left, right))
+        return known.get(value)
+
+    def horner(weights: dict[tuple[int, ...], int]) -> Program | None:
+        """Takes out the commonest variable, again and again. None if a weight cannot be written."""
+        if not (used := [variable for monomial in weights for variable in {*monomial}]):
+            return number(weights.get((), 0))
+        first = max(sorted({*used}), key=used.count)
+        rest = {monomial: weight for monomial, weight in weights.items() if first not in monomial}
+        places = {m: m.index(first) for m in weights if first in m}
+        inner = {m[:place] + m[place + 1 :]: weights[m] for m, place in places.items()}
+        term = variables[first].program
+        if inner != {(): 1}:
+            term = (factor := horner(inner)) and times(term, factor)
+        return (term and (others := horner(rest)) and plus(term, others)) if rest else term
+
+    degrees = (combinations_with_replacement(range(len(variables)), n) for n in range(MOST_DEGREE))
+    monomials = list(islice(chain.from_iterable(degrees), len(probed.rows) - SPARE_ROWS))
+    rows = zip(probed.goal, *(variable.values for variable in variables), strict=True)
+    table = [[*(prod(row[v] for v in m) for m in monomials), goal] for goal, *row in rows]
+    system = (np.array(table, dtype=object) % modulus).astype(int if modulus < 2**24 else object)
+    problem.budget.spend(2 * system.size)
+    weights = eliminated(system, modulus)
+    if not ((system[:, :-1] @ weights - system[:, -1]) % modulus).any():
+        yield horner({m: w for m, w in zip(monomials, weights.tolist(), strict=True) if w})

@@ -1,7 +1,7 @@
-"""The order in which kinds of formula are tried, and when to stop."""
+"""The order in which kinds of formula are tried."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, takewhile
+from collections.abc import Callable, Iterator
+from itertools import takewhile
 from typing import TypeAlias
 
 import numpy as np
@@ -10,115 +10,89 @@ from synth.language.program import Program
 from synth.search.budget import SECOND
 from synth.search.problem import Problem
 from synth.search.strategies.formulas import libraries
-from synth.search.strategies.formulas.approximations import Nearest, may_be_an_approximation
 from synth.search.strategies.formulas.congruences import congruences, with_check_digits
 from synth.search.strategies.formulas.covering import Covering
-from synth.search.strategies.formulas.finishing import with_an_end, with_defaults
 from synth.search.strategies.formulas.floats import Array
 from synth.search.strategies.formulas.formula import Formula
 from synth.search.strategies.formulas.grids import grids
 from synth.search.strategies.formulas.joining import joined
-from synth.search.strategies.formulas.pieces import FEW_ROWS, Fitter, Piece, Request
+from synth.search.strategies.formulas.leader import Leader
+from synth.search.strategies.formulas.pieces import Fitter, Piece, Request
 from synth.search.strategies.formulas.polynomials import Monomial, Polynomial
-from synth.search.strategies.formulas.regression import Library
-from synth.search.strategies.formulas.relevance import by_relevance, has_fine_fractions, has_trend
-from synth.search.strategies.formulas.sample import Sample, distinct, nearly_all
-from synth.search.strategies.formulas.stepwise.search import LEAST_ROWS, Stepwise
+from synth.search.strategies.formulas.relevance import by_relevance, has_trend
+from synth.search.strategies.formulas.sample import FEW_ROWS, Sample, distinct, nearly_all
+from synth.search.strategies.formulas.stepwise.search import LEAST_ROWS, Found, Stepwise
+from synth.search.strategies.formulas.subsets import Library
 
-Terms: TypeAlias = Callable[[Sample, Sequence[Formula]], Iterator[Monomial]]
+Terms: TypeAlias = Callable[[Sample], Iterator[Monomial]]
 Stream: TypeAlias = Iterator[Formula | None]
 
-KEYS = 4  # variables along which pieces are sought
 LISTING_BITS = 24  # a formula may be this much longer than the few goals it explains
 COVERING_WORK = 0.075 * SECOND
-LOOK_ON = 0.8 * SECOND  # at most, after a doubtful formula: later stages need time too
-NEAR_FIT = 0.85  # of the rows: a selector would soon settle for it
-FEW_WRONG = 0.96  # with less right, a rule is more likely to be missing than labels to be wrong
-LAW_ODDS, FAVOURED = 5, 10  # times the share of the other methods
+TARIFF_ODDS, LAW_ODDS, FAVOURED = 3, 5, 10  # times the share of the other methods
 RARE_LIMIT = 0.01  # of the rows
-RIVAL_BITS = 4  # formulas this close to the best are offered too, as runners-up
 SMALL, MEDIUM, LARGE = 12, 24, 42  # windows: small ones dodge noise, large ones hold more terms
 
 
 def formulas(problem: Problem) -> Iterator[Program | None]:
     sample = Sample(problem)
-    if not sample.size:
-        return
-    stream = chain(with_check_digits(sample), _programs(sample))
-    while True:
-        before = problem.budget.work
-        with np.errstate(all="ignore"):  # set and reset within a turn, since others run between
-            try:
-                program = next(stream)
-            except StopIteration:
-                return
-        sample.work += problem.budget.work - before
-        yield program
+    if sample.size and (sample.variables or sample.categories):
+        yield from sample.turns(_programs(sample))
 
 
 def _programs(sample: Sample) -> Iterator[Program | None]:
-    """Each formula that is the cheapest so far, or nearly."""
-    if not sample.variables and not sample.categories:
-        return
+    yield from with_check_digits(sample)
+    leader = Leader(sample)
     is_a_rule = sample.size >= FEW_ROWS and len(distinct(sample.goal)) <= 2  # or else a parity
-    for formula in congruences(sample) if is_a_rule else _Search(sample).formulas():
-        formula = formula and with_an_end(sample, with_defaults(sample, formula))
-        if formula is None or (cost := sample.cost(formula)) >= sample.best_cost + RIVAL_BITS:
-            yield None
-            continue
-        if cost < sample.best_cost:
-            sample.best_cost, sample.explained = cost, int(sample.right(formula).sum())
-            sample.best_at = sample.problem.budget.work
-            sample.is_doubtful = may_be_an_approximation(sample, formula)
-        yield sample.writer.program(formula)
+    for formula in congruences(sample) if is_a_rule else _Search(sample, leader).formulas():
+        yield leader.challenged(formula) if formula else None
 
 
 class _Search:
-    def __init__(self, sample: Sample) -> None:
-        self.sample = sample
-        self.ranked = by_relevance(sample)
-        self.covering = Covering(sample, self.ranked[:KEYS])
+    def __init__(self, sample: Sample, leader: Leader) -> None:
+        self.sample, self.leader = sample, leader
+        sample.ranked = by_relevance(sample)
+        self.covering = Covering(sample)
         self.fitters = [Fitter(sample, grid) for grid in grids(sample)]
-        self.nearest = Nearest(sample)
         if sample.size < FEW_ROWS:  # then a coarse grid may well be chance
             self.fitters.reverse()
+        self._libraries: dict[Terms, Library] = {}
 
     def formulas(self) -> Stream:
-        if len(self.ranked) > 2:  # among products, a plain sum of many columns is easily lost
-            yield from self._whole(
-                Library(self.sample, libraries.linear(self.sample.variables)), MEDIUM
-            )
-            if self._is_settled:
+        sample, leader = self.sample, self.leader
+        if len(sample.variables) > 2:  # among products, a plain sum of many is easily lost
+            yield from self._whole(libraries.linear, MEDIUM)
+            if leader.is_settled:
                 return
-        plain = self._library(libraries.products)
-        yield from self._whole(plain, SMALL, MEDIUM)
+        yield from self._whole(libraries.products, SMALL, MEDIUM)
         limits = self.covering.limits(RARE_LIMIT)
-        is_free = self.sample.complete & ~np.any([self.sample.right(p.formula) for p in limits], 0)
-        stepwise = Stepwise(self.sample, self.ranked, np.flatnonzero(is_free))
+        is_free = sample.complete & ~np.any([sample.right(p.formula) for p in limits], 0)
+        stepwise = Stepwise(sample, np.flatnonzero(is_free))
         yield from self._fitted(stepwise.power_law(), limits)
-        if self._is_settled:
+        if leader.is_settled:
             return
-        if not self._is_close:
-            yield from congruences(self.sample)
-            if self._is_close or not has_trend(self.sample):
-                yield from self._whole(self._library(libraries.steps), MEDIUM)
-                if self._is_close or not has_fine_fractions(self.sample):
+        # A wave has fractions of many digits and shows no trend. No tariff has such fractions.
+        is_fine = np.median(sample.precision) < 1e-3 * np.median(np.fmin(abs(sample.goal), 1))
+        if not leader.is_close:
+            yield from congruences(sample)
+            if leader.is_close or not has_trend(sample):
+                yield from self._whole(libraries.steps, MEDIUM)
+                if leader.is_close or not is_fine:
                     return
         if len(stepwise.rows) < LEAST_ROWS:
-            yield from self._beyond(plain)
+            yield from self._beyond()
             return
-        products, sums = (
-            self._fitted(takewhile(self._may_be_a_law, found), limits)
-            for found in (stepwise.products(), stepwise.sums())
-        )
-        odds = LAW_ODDS if has_fine_fractions(self.sample) else 1  # which no tariff has
-        tariffs = self._fitted(stepwise.tariffs(), limits)
-        yield from self._side_by_side(
-            {self._beyond(plain): 1, tariffs: 1, products: odds, sums: (1 + odds) / 2}
-        )
+        laws = LAW_ODDS if is_fine else 1
+        shares = {
+            self._beyond(): 1.0,
+            self._fitted(stepwise.tariffs(), limits): TARIFF_ODDS if sample.categories else 1,
+            self._fitted(takewhile(self._may_be_a_law, stepwise.products()), limits): laws,
+            self._fitted(takewhile(self._may_be_a_law, stepwise.sums()), limits): (1 + laws) / 2,
+        }
+        yield from self._side_by_side(shares)
 
-    def _may_be_a_law(self, _: object) -> bool:
-        return self.sample.is_doubtful or not self._is_close
+    def _may_be_a_law(self, found: Polynomial | None) -> bool:
+        return bool(found) or self.leader.is_doubtful or not self.leader.is_close
 
     def _side_by_side(self, shares: dict[Stream, float]) -> Stream:
         """Each in turn, by its share of the work, but mostly one that has fitted most rows exactly.
@@ -135,72 +109,49 @@ class _Search:
             except StopIteration:
                 del spent[stream]
             shares[stream] = FAVOURED if sample.exact_fits > before else shares[stream]
-            may_improve = sample.is_doubtful or sample.explained < FEW_WRONG * sample.size
-            is_a_near_fit = sample.explained >= NEAR_FIT * sample.size
-            is_recent = bool(spent) and sample.problem.budget.work < sample.best_at + LOOK_ON
-            sample.problem.progress.look_on = may_improve and is_a_near_fit and is_recent
-            self.nearest.report(is_last=not spent)
+            self.leader.report(is_last=not spent)
 
-    def _fitted(self, polynomials: Iterator[Polynomial | None], limits: list[Piece]) -> Stream:
+    def _fitted(self, polynomials: Found, limits: list[Piece]) -> Stream:
         """The sums that stepwise regression finds, rounded, and within their floor or cap."""
         for polynomial in polynomials:
             for piece in (p for f in self.fitters if polynomial for p in f.tuned(polynomial)):
                 self.covering.add(piece)
-                limited = joined(self.sample, [*limits, piece], self.ranked) if limits else []
+                limited = joined(self.sample, [*limits, piece]) if limits else []
                 for formula in (piece.formula, *limited):
-                    self.nearest.consider(formula)
+                    self.leader.consider_as_measured(formula)
                     yield formula
             yield None
 
-    def _beyond(self, plain: Library) -> Stream:
+    def _beyond(self) -> Stream:
         """Pieces; then rarer terms, alone, as they may be shorter, and among the pieces."""
-        yield from self._piecewise(plain, COVERING_WORK)
-        flags = self._library(libraries.flags)
-        yield from self._whole(flags, *self._windows)
-        steps = self._library(libraries.steps)
-        yield from self._whole(steps, *self._windows)
-        yield from self._whole(self._library(libraries.ratios), *self._windows)
-        if self.sample.size <= LARGE:  # with more rows, stepwise regression fits any knots
-            yield from self._whole(self._library(libraries.tiers), *self._windows, joinable=False)
-        if not self._is_settled:
-            yield from self._piecewise(plain, COVERING_WORK)
-        if not self._is_close and self.sample.size >= FEW_ROWS:
-            yield from self._whole(plain, LARGE, SMALL)
-            yield from self._whole(self._library(libraries.subtotals), LARGE, MEDIUM)
-            for library in (flags, steps):
-                yield from self._piecewise(library, COVERING_WORK / 2)
-
-    @property
-    def _is_settled(self) -> bool:
-        return self.sample.explained == self.sample.size >= FEW_ROWS and not self.sample.is_doubtful
-
-    @property
-    def _is_close(self) -> bool:
-        return self.sample.size >= FEW_ROWS and nearly_all(self.sample.explained, self.sample.size)
-
-    @property
-    def _windows(self) -> tuple[int, ...]:
-        return (MEDIUM,) if self._is_close else (MEDIUM, SMALL)
+        yield from self._piecewise(libraries.products, COVERING_WORK)
+        rarer = [libraries.flags, libraries.steps, libraries.ratios]
+        rarer += [libraries.tiers] * (self.sample.size <= LARGE)  # else `stepwise` fits any knots
+        for terms in rarer:
+            yield from self._whole(terms, *(MEDIUM,) if self.leader.is_close else (MEDIUM, SMALL))
+        if not self.leader.is_settled:
+            yield from self._piecewise(libraries.products, COVERING_WORK)
+        if not self.leader.is_close and self.sample.size >= FEW_ROWS:
+            yield from self._whole(libraries.products, LARGE, SMALL)
+            yield from self._whole(libraries.subtotals, LARGE, MEDIUM)
+            for terms in (libraries.flags, libraries.steps):
+                yield from self._piecewise(terms, COVERING_WORK / 2)
 
     def _library(self, terms: Terms) -> Library:
-        return Library(self.sample, terms(self.sample, self.ranked))
+        if terms not in self._libraries:
+            self._libraries[terms] = Library(self.sample, terms(self.sample))
+        return self._libraries[terms]
 
-    def _whole(self, library: Library, *windows: int, joinable: bool = True) -> Stream:
-        """Single pieces, found on windows of these sizes until one explains nearly every row.
-
-        A piece with tiers of its own is not `joinable`: more tests would only patch its knots.
-        """
+    def _whole(self, terms: Terms, *windows: int) -> Stream:
+        """Single pieces, found on windows of these sizes until one explains nearly every row."""
         sample = self.sample
         for size in windows:
-            window, widest = (
-                sample.draw(np.flatnonzero(sample.complete), size),
-                np.zeros(0, dtype=int),
-            )
+            window, widest = sample.draw(np.flatnonzero(sample.complete), size), np.zeros(0, int)
             for is_retry in (False, True):
-                for piece in self._pieces(library, window):
+                for piece in self._pieces(self._library(terms), window):
                     if piece is not None:
                         widest = max(widest, np.flatnonzero(sample.right(piece.formula)), key=len)
-                        if joinable:
+                        if terms is not libraries.tiers:  # more tests would only patch its knots
                             self.covering.add(piece)
                     yield piece and piece.formula
                 is_wide = nearly_all(len(widest), sample.size)
@@ -216,22 +167,20 @@ class _Search:
         for fitter in self.fitters:
             before = self.sample.best_cost
             yield from fitter.fit(library, request)
-            if self._is_close and self.sample.best_cost < before:
+            if self.leader.is_close and self.sample.best_cost < before:
                 return
 
     def _worth(self, rows: Array) -> float:
         """The most bits to pay for a single piece that is right on these rows."""
-        sample = self.sample
-        is_wide = 4 * len(rows) >= sample.size and nearly_all(len(rows), sample.explained)
-        return is_wide * (len(rows) * sample.row_bits + LISTING_BITS)
+        is_wide = 4 * len(rows) >= self.sample.size and nearly_all(len(rows), self.leader.explained)
+        return is_wide * (len(rows) * self.sample.row_bits + LISTING_BITS)
 
-    def _piecewise(self, library: Library, work: float) -> Stream:
+    def _piecewise(self, terms: Terms, work: float) -> Stream:
         """Several pieces joined."""
-        sample = self.sample
+        library, work = self._library(terms), work / len(self.fitters)
         for fitter in self.fitters:
-            pieces = yield from self.covering.cover(fitter, library, work / len(self.fitters))
-            if not 1 < len(pieces) <= max(2, (sample.size + 1) // 2):
-                continue
-            yield from joined(sample, pieces, self.ranked)
-            if self._is_close:
-                return
+            pieces = yield from self.covering.cover(fitter, library, work)
+            if 1 < len(pieces) <= max(2, (self.sample.size + 1) // 2):
+                yield from joined(self.sample, pieces)
+                if self.leader.is_close:
+                    return

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from statistics import median_low
 
 from synth.language.types import Value
@@ -21,21 +22,18 @@ def banded(predicates: Predicates, classes: dict[Value, Rows]) -> Iterator[Decis
             cuts[test.feature].append(test)
     ranked = sorted(cuts, key=lambda quantity: -_purity(quantity, cuts[quantity], classes))
     for quantity in ranked[:QUANTITIES_TRIED]:
-        rising = in_rising_order(quantity, classes)
+        rising = _in_rising_order(quantity, classes)
         yield _cut(quantity, rising[::-1], classes)
         yield _cut(quantity, rising, classes)
 
 
-def in_rising_order(quantity: Quantity, classes: dict[Value, Rows]) -> list[Value]:
+def _in_rising_order(quantity: Quantity, classes: dict[Value, Rows]) -> list[Value]:
     """The classes, by the quantity's median in each."""
-    size = quantity.context.size
+    quantity.context.spend(0.1 * quantity.context.size * len(classes))
 
     def middle(label: Value) -> Value:
-        flags = flags_of(classes[label] & quantity.present, size)
-        quantity.context.spend(0.1 * size)
-        return median_low(
-            [v or 0 for v, flag in zip(quantity.values, flags, strict=True) if flag] or [0]
-        )
+        flags = flags_of(classes[label] & quantity.present, quantity.context.size)
+        return median_low([*compress(quantity.values, flags)] or [0])
 
     return sorted(classes, key=middle)
 

@@ -2,14 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from math import log2
+from operator import xor
 from random import Random
 
 from synth.language.grammar import NEVER
-from synth.search.strategies.rules.features import Category, Context, Quantity, Steps, Test
+from synth.search.bitsets import members
+from synth.search.strategies.checksums.polynomials import combination
+from synth.search.strategies.formulas.formula import Formula, literal
+from synth.search.strategies.rules.features import Category, Context, Quantity, Steps, Test, listed
 from synth.search.strategies.rules.predicates import Predicates
-from synth.search.strategies.rules.rowsets import Labelling, Rows, flags_of, rows_where
-from synth.search.strategies.rules.sketches import Sketch, listed, literal
+from synth.search.strategies.rules.rowsets import Labelling, Rows, flags_of
 
 MOST_COUNTED = 12
 MOST_CANDIDATES = 300
@@ -140,42 +144,29 @@ class Counting:
             return []
         context = self.context
         counted = sorted((test.sketches[0] for test in tests), key=self.predicates.order)
-        sketch: Sketch = "count_true", listed(counted)
+        count = Formula(("count_true", listed(counted)))
         context.spend(context.size * 0.1 * len(tests))
-        counts = list(map(sum, zip(*(flags_of(t.rows, context.size) for t in tests), strict=True)))
-        quantity = Quantity(context, sketch, counts)
+        flags = (flags_of(test.rows, context.size) for test in tests)
+        context.values[count] = list(map(sum, zip(*flags, strict=True)))
+        quantity = Quantity(context, count)
         found = [*quantity.fit(self.labelling), *quantity.samples(MOST_COUNTED)]
-        found += Category(context, sketch, counts).samples(MOST_COUNTED)
-        for left in (0, 1):
-            parity = "equal", ("remainder", sketch, literal(2)), literal(left)
-            found.append(context.test(rows_where(count % 2 == left for count in counts), parity))
+        found += Category(context, count).samples(MOST_COUNTED)
+        for parity in (("equal", count % 2, literal(left)) for left in (0, 1)):
+            found.append(context.test(context.values.where(parity), parity))
         return found
 
     def _parity(self) -> list[Test]:
         """Two-valued columns whose parity is the label, by elimination on draws of a few rows."""
         pairs = [c for c in self.predicates.categories if len(c.groups) == 2]
         tests = self.predicates.flags or [c.among([max(c.groups)]) for c in pairs]
-        matters = self.labelling.holds | self.labelling.fails
-        rows = [row for row, flag in enumerate(flags_of(matters, self.context.size)) if flag]
+        rows = list(members(self.labelling.holds | self.labelling.fails))
         best, fewest, draw = [], len(rows) // 8 + 1, Random(0)
         vectors = [test.rows for test in tests] + [self.context.everything]
         for _ in range(PARITY_DRAWS if len(tests) > 1 else 0):
             self.context.spend(30 + len(vectors) ** 2 * self.context.count_work)
             drawn = sum(1 << row for row in draw.sample(rows, min(len(rows), len(vectors) + 4)))
-            used, left = _eliminate(vectors, self.labelling.holds, drawn)
-            if (misses := (left & matters).bit_count()) < fewest:
+            used = combination([v & drawn for v in vectors], self.labelling.holds & drawn) or 0
+            odd = reduce(xor, map(vectors.__getitem__, members(used)), 0)
+            if (misses := self.labelling.misses(odd)) < fewest:
                 best, fewest = [t for i, t in enumerate(tests) if used >> i & 1], misses
         return best
-
-
-def _eliminate(vectors: Sequence[Rows], goal: Rows, drawn: Rows) -> tuple[int, Rows]:
-    """Which vectors xor to the goal on the drawn rows, as bits, and where it still differs."""
-    basis: list[tuple[Rows, Rows, int]] = []  # a pivot row, a vector, and what it is made of
-    for index, vector in enumerate([*vectors, goal]):
-        used = 1 << index
-        for pivot, other, made_of in basis:
-            if vector & pivot:
-                vector, used = vector ^ other, used ^ made_of
-        if seen := vector & drawn:
-            basis.append((seen & -seen, vector, used))
-    return used, vector

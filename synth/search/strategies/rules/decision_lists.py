@@ -3,23 +3,17 @@
 A yes-or-no rule is a list over two classes: a DNF has only cases for yes, a CNF only cases for no.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Callable
-from itertools import groupby
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import combinations, groupby
 from typing import Any, NamedTuple
 
-from synth.language.grammar import NEVER
 from synth.language.program import Program
 from synth.language.types import Value
+from synth.search.strategies.formulas.formula import Sketch, chained, literal
+from synth.search.strategies.formulas.writer import Writer
 from synth.search.strategies.rules.conjunctions import Conjunction
-from synth.search.strategies.rules.sketches import (
-    LITERAL,
-    Sketch,
-    Writer,
-    chained,
-    listed,
-    literal,
-)
+from synth.search.strategies.rules.features import listed
 
 
 class Case(NamedTuple):
@@ -61,7 +55,7 @@ class Phrasing:
         return sketch or ("true" if rule.default else "false",)
 
     def _conditional(self, rule: DecisionList, compact: bool) -> Sketch:
-        sketch = literal(rule.default)
+        sketch: Sketch = literal(rule.default)
         for label, terms in reversed(_runs(rule)):
             groups = [[test.sketches[0] for test in term] for term in terms]
             parts = self._joined(groups, "or", "and", compact)
@@ -75,33 +69,32 @@ class Phrasing:
         """The parts that `outer` joins: each group joined by `inner`, or shared tests taken out."""
         groups = [sorted(group, key=self._order) for group in groups]
         groups.sort(key=lambda group: (len(group), list(map(self._order, group))))
-        plain = [chained(inner, self._merged(g) if inner == "and" else g) for g in groups]
+        plain: list[Sketch] = [
+            chained(inner, self._merged(g) if inner == "and" else g) for g in groups
+        ]
         if outer == "and" and len(plain) > 1:
             plain = self._merged(plain)
         counts = Counter(test for group in groups if len(group) > 1 for test in group)
         shared = [test for test, count in counts.items() if count > 1]
         if not compact or not shared:
             return plain
-        test = max(shared, key=lambda each: (counts[each] - 1) * self.writer.bits(each))
+        test = max(shared, key=lambda each: (counts[each] - 1) * self.writer.test_bits(each))
         rests = [[t for t in group if t != test] for group in groups if test in group]
         others = [group for group in groups if test not in group]
         if not all(rests):
             return plain
         taken_out = inner, test, chained(outer, self._joined(rests, outer, inner, compact))
         factored = [*self._joined(others, outer, inner, compact), taken_out]
-        return min(plain, factored, key=lambda parts: self.writer.bits(chained(outer, parts)))
+        return min(plain, factored, key=lambda parts: self.writer.test_bits(chained(outer, parts)))
 
     def _merged(self, tests: list[Sketch]) -> list[Sketch]:
         """A conjunction, with tests that the grammar can say as one said so."""
-        for merge in (_interval, _same_text):
-            alike = defaultdict(list)
-            for test in tests:
-                alike[_subject(test, merge)].append(test)
-            for subject, group in alike.items():
-                one = merge(group) if subject and len(group) > 1 else None
-                apart = min(self.writer.bits(chained("and", group)), NEVER)
-                if one and self.writer.bits(one) < apart:
-                    tests = [one if t == group[0] else t for t in tests if t not in group[1:]]
+        for group, one in list(_merges(tests)):
+            is_shorter = self.writer.test_bits(one) < self.writer.test_bits(chained("and", group))
+            if is_shorter and all(test in tests for test in group):
+                tests = [
+                    one if test == group[0] else test for test in tests if test not in group[1:]
+                ]
         return tests
 
 
@@ -114,20 +107,12 @@ def _runs(rule: DecisionList) -> list[tuple[Value, list[Conjunction]]]:
     return runs[:-1] if runs and runs[-1][0] == rule.default else runs
 
 
-def _subject(test: Sketch, merge: Callable[[list[Sketch]], Sketch | None]) -> Sketch | None:
-    """What tests must share for `merge` to make one of them."""
-    if len(test) != 3 or test[2][0] != LITERAL:
-        return None
-    subject: Sketch = test[1] if merge is _interval else test[2]
-    kinds = ("at_least", "at_most") if merge is _interval else ("equal",)
-    return subject if test[0] in kinds else None
-
-
-def _interval(tests: list[Sketch]) -> Sketch | None:
-    if [test[0] for test in tests] != ["at_least", "at_most"]:
-        return None
-    return "within", tests[0][2], tests[0][1], tests[1][2]
-
-
-def _same_text(tests: list[Sketch]) -> Sketch | None:
-    return "all_equal", listed([test[1] for test in tests]), tests[0][2]
+def _merges(tests: list[Sketch]) -> Iterator[tuple[list[Sketch], Sketch]]:
+    """Two bounds on a number, or several columns that hold one text, with the test for both."""
+    tests = [test for test in tests if len(test) == 3 and test[2][0] == "literal"]
+    for low, high in combinations(tests, 2):
+        if (low[0], high[0]) == ("at_least", "at_most") and low[1] == high[1]:
+            yield [low, high], ("within", low[2], low[1], high[2])
+    for value in dict.fromkeys(test[2] for test in tests):
+        if len(group := [test for test in tests if test[::2] == ("equal", value)]) > 1:
+            yield group, ("all_equal", listed([test[1] for test in group]), value)

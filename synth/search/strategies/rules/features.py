@@ -4,15 +4,19 @@ from abc import ABC, abstractmethod
 from bisect import bisect_left, bisect_right
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property
 from itertools import combinations, compress, pairwise
-from typing import Any, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
 from synth.language.grammar import NEVER
 from synth.language.types import Type, Value
 from synth.operators.declaration import Number
 from synth.search.problem import UNWRITABLE, Problem
+from synth.search.strategies.formulas.formula import LEAVES, Formula, Sketch, chained, literal
+from synth.search.strategies.formulas.writer import Writer
 from synth.search.strategies.rules import MOST_CLASSES, READABLE_NODES
 from synth.search.strategies.rules.cuts import best_gaps, shortest_between
+from synth.search.strategies.rules.numbers import Values
 from synth.search.strategies.rules.rowsets import (
     Labelling,
     Rows,
@@ -20,7 +24,6 @@ from synth.search.strategies.rules.rowsets import (
     rows_by_value,
     rows_where,
 )
-from synth.search.strategies.rules.sketches import COLUMN, Sketch, Writer, is_leaf, listed, literal
 
 T = TypeVar("T")
 Steps: TypeAlias = Generator[None, None, T]
@@ -48,6 +51,10 @@ GAPS_TRIED = 4
 PAIRED_UP_TO = 5  # values in a column for all its pairs to be listed as sets
 
 
+def listed(items: Sequence[Sketch]) -> Sketch:
+    return chained("prepend", [*items[:-1], ("singleton", items[-1])])
+
+
 @dataclass(frozen=True, eq=False, slots=True)
 class Test:
     """A condition on one row. `sketches` and `bits` are of the test, then of its opposite."""
@@ -69,18 +76,14 @@ class Context:
     """What every part of the learner needs of the problem."""
 
     def __init__(self, problem: Problem) -> None:
-        self.problem = problem
-        self.writer = Writer(problem)
-        self.spend = problem.budget.spend
+        self.problem, self.writer, self.spend = problem, Writer(problem), problem.budget.spend
         half = len(problem.rows) // 2
         # A stage gives its rows twice, so that they weigh more. Once is enough to search.
-        is_twice = (
-            problem.rows[:half] == problem.rows[half:]
-            and problem.goal[:half] == problem.goal[half:]
-        )
+        is_twice = all(part[:half] == part[half:] for part in (problem.rows, problem.goal))
         self.repeats = 2 if is_twice else 1
         self.size = len(problem.rows) // self.repeats
         self.rows, self.goal = problem.rows[: self.size], problem.goal[: self.size]
+        self.values = Values(problem, self.rows)
         self.most_nodes = problem.limits.max_size or READABLE_NODES - 1  # a domain takes one
         self.everything: Rows = (1 << self.size) - 1
         self.count_work = 0.07 + self.size / 7000  # of intersecting two sets and counting
@@ -88,6 +91,12 @@ class Context:
 
     def price(self, misses: int) -> float:
         return self.problem.price(self.repeats * misses)
+
+    @cached_property
+    def yes_and_no(self) -> Labelling:
+        return Labelling(
+            *(rows_where(goal is side for goal in self.goal) for side in (True, False))
+        )
 
     def classes(self) -> dict[Value, Rows]:
         """The rows of yes and of no, or of each of the commonest labels."""
@@ -99,28 +108,30 @@ class Context:
         return {label: classes[label] for label in sorted(common, key=str)}
 
     def can_test(self, number: Sketch) -> bool:
-        return self.writer.bits(("at_least", number, literal(1))) < NEVER
+        return self.writer.test_bits(("at_least", number, literal(1))) < NEVER
 
     def test(
         self, rows: Rows, sketch: Sketch, feature: "Feature | None" = None, *, total: bool = True
     ) -> Test:
         """Unless the test is `total`, missing values fail both it and its plain opposite."""
         opposite = OPPOSITE.get(sketch[0], ""), *sketch[1:]
-        if not total or self.writer.bits(opposite) >= NEVER:
+        if not total or self.writer.test_bits(opposite) >= NEVER:
             opposite = "not", sketch
         extra = self.surcharge(sketch)
-        bits = self.writer.bits(sketch) + extra, self.writer.bits(opposite) + extra
+        bits = self.writer.test_bits(sketch) + extra, self.writer.test_bits(opposite) + extra
         return Test(rows, (sketch, opposite), bits, feature)
 
     def surcharge(self, sketch: Sketch) -> int:
         """For comparing two columns, or picking numbers out: on a sample, many fit by chance."""
-        operator, *sides = sketch[1] if sketch[0] == "not" and not is_leaf(sketch[1]) else sketch
+        operator, *sides = (
+            sketch[1] if sketch[0] == "not" and sketch[1][0] not in LEAVES else sketch
+        )
         if not self.problem.noisy or len(sides) != 2:
             return 0
         (kind, *rest), other = sides
-        picks_numbers = kind == COLUMN and rest[1] is Type.NUMBER and operator in PICKING
+        picks_numbers = kind == "column" and rest[1] is Type.NUMBER and operator in PICKING
         is_needless = picks_numbers and self.writer.offers("at_least")
-        return CHANCE_BITS * (is_needless or kind in ("subtract", "divide") or other[0] == COLUMN)
+        return CHANCE_BITS * (is_needless or kind in ("subtract", "divide") or other[0] == "column")
 
     def cheapest(
         self, tests: Sequence[Test], labelling: Labelling, negated: bool = False, caution: float = 1
@@ -142,8 +153,8 @@ class Context:
 class Feature(ABC):
     """A family of tests that differ in their literals."""
 
-    def __init__(self, context: Context, sketch: Sketch) -> None:
-        self.context, self.sketch = context, sketch
+    def __init__(self, context: Context, sketch: Formula) -> None:
+        self.context, self.sketch, self.values = context, sketch, context.values[sketch]
         self._fitted: dict[Labelling, list[Test]] = {}
 
     def fit(self, labelling: Labelling) -> list[Test]:
@@ -159,14 +170,13 @@ class Feature(ABC):
 class Quantity(Feature):
     """A number on each row, tested against a threshold."""
 
-    def __init__(self, context: Context, sketch: Sketch, values: Sequence[Number | None]) -> None:
+    def __init__(self, context: Context, sketch: Formula) -> None:
         super().__init__(context, sketch)
         context.spend(0.35 * context.size)
-        self.values = values
-        cells: Sequence[Any] = values
-        present = [row for row, value in enumerate(values) if value is not None]
-        self._order = sorted(present, key=cells.__getitem__)
-        self.ascending: list[Number] = [cells[row] for row in self._order]
+        present = [row for row, value in enumerate(self.values) if value is not None]
+        self._order = sorted(present, key=self.values.__getitem__)
+        self.ascending: list[Number] = [self.values[row] for row in self._order]
+        self.levels = len(set(self.ascending))
         self._is_total = len(present) == context.size
         self.present = self._from(0)
 
@@ -176,7 +186,10 @@ class Quantity(Feature):
         starts = [i for i in range(1, len(ascending)) if ascending[i - 1] != ascending[i]]
         starts = starts[:: len(starts) // most + 1]
         self.context.spend(0.15 * self.context.size + 4 * len(starts))
-        rising, falling = (self._compared(0, operators[0], 1) for operators in self._operators())
+        rising, falling = (
+            self._compared(0, next(filter(self.context.writer.offers, names), names[0]), 1)
+            for names in (("at_least", "greater"), ("at_most", "less"))
+        )
         tests, above, end = [], 0, len(ascending)
         for start in reversed(starts):
             for row in self._order[start:end]:
@@ -204,37 +217,25 @@ class Quantity(Feature):
 
     def line(self, labelling: Labelling) -> tuple[list[Number], list[bool]]:
         """The values that matter in ascending order, and whether the test should hold on each."""
-        size = self.context.size
-        self.context.spend(10 + 0.12 * size + 0.2 * (labelling.holds | labelling.fails).bit_count())
-        holds, matters = (
-            flags_of(labelling.holds, size),
-            flags_of(labelling.holds | labelling.fails, size),
-        )
+        size, mattering = self.context.size, labelling.holds | labelling.fails
+        self.context.spend(10 + 0.12 * size + 0.2 * mattering.bit_count())
+        holds, matters = flags_of(labelling.holds, size), flags_of(mattering, size)
         kept = [matters[row] for row in self._order]
         wanted = [holds[row] == 1 for row in compress(self._order, kept)]
         return list(compress(self.ascending, kept)), wanted
-
-    def _operators(self) -> tuple[list[str], list[str]]:
-        """The rising and the falling comparisons, with those that the grammar has first."""
-        offers = self.context.writer.offers
-        rising, falling = ["at_least", "greater"], ["at_most", "less"]
-        return [*filter(offers, rising), *rising], [*filter(offers, falling), *falling]
 
     def _fit(self, labelling: Labelling) -> Iterator[Test]:
         slack = NOISE_SLACK if self.context.problem.noisy else 0
         for gap in best_gaps(*self.line(labelling), slack, GAPS_TRIED):
             self.context.spend(60 + 0.04 * self.context.size)
-            above: dict[int, Rows] = {}
-            for takes_high in (True, False):
-                cut = shortest_between(gap.low, gap.high, takes_high=takes_high)
-                start = (bisect_left if takes_high else bisect_right)(self.ascending, cut)
-                if start not in above:
-                    above[start] = self._from(start)
-                operator = "at_least" if takes_high else "greater"
+            rows_from = cache(self._from)
+            for operator, place in (("at_least", bisect_left), ("greater", bisect_right)):
+                cut = shortest_between(gap.low, gap.high, takes_high=operator == "at_least")
+                above = rows_from(place(self.ascending, cut))
                 if gap.rising:
-                    yield self._compared(above[start], operator, cut)
+                    yield self._compared(above, operator, cut)
                 else:
-                    yield self._compared(self.present ^ above[start], OPPOSITE[operator], cut)
+                    yield self._compared(self.present ^ above, OPPOSITE[operator], cut)
 
     def _compared(self, rows: Rows, operator: str, cut: Number) -> Test:
         sketch = operator, self.sketch, literal(cut)
@@ -250,12 +251,12 @@ class Quantity(Feature):
 class Category(Feature):
     """A value on each row, tested for being one of a set."""
 
-    def __init__(self, context: Context, sketch: Sketch, values: Sequence[Value]) -> None:
+    def __init__(self, context: Context, sketch: Formula) -> None:
         super().__init__(context, sketch)
         context.spend(0.2 * context.size)
-        groups = rows_by_value(values)
+        groups = rows_by_value(self.values)
+        self._listing_bits = cache(self._bits_in_a_set)
         self.groups = {value: groups[value] for value in sorted(groups.keys() - {None})}
-        self._bits: dict[Value, int] = {}
 
     def samples(self, most: int) -> list[Test]:
         """Tests for the `most` commonest values, and for pairs where there are few."""
@@ -284,22 +285,15 @@ class Category(Feature):
             helpful = [value for value, gain in gains.items() if sign * gain > 0]
             if not helpful or len(helpful) > MOST_LISTED:
                 continue
-            worthwhile = [
-                value
-                for value in helpful
-                if sign * gains[value] * context.miss_bits > self._listing_bits(value)
-            ]
-            strongest = [max(helpful, key=lambda value: sign * gains[value])]
+            saved = {value: sign * gains[value] * context.miss_bits for value in helpful}
+            worthwhile = [value for value in helpful if saved[value] > self._listing_bits(value)]
+            strongest = [max(helpful, key=saved.__getitem__)]
             for values in dict.fromkeys(map(tuple, (helpful, worthwhile or strongest, strongest))):
                 test = self.among(values)
                 yield test if sign > 0 else context.opposite(test)
 
-    def _listing_bits(self, value: Value) -> int:
+    def _bits_in_a_set(self, value: Value) -> int:
         """What the value adds to a set, or 0 where the grammar has no sets."""
-        if value not in self._bits:
-            once, twice = (
-                self.context.writer.bits(("member_of", self.sketch, listed([literal(value)] * n)))
-                for n in (1, 2)
-            )
-            self._bits[value] = twice - once if twice < NEVER else 0
-        return self._bits[value]
+        sets = (("member_of", self.sketch, listed([literal(value)] * n)) for n in (1, 2))
+        once, twice = map(self.context.writer.test_bits, sets)
+        return twice - once if twice < NEVER else 0

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations_with_replacement, islice
-from math import gcd, inf, prod
+from math import gcd, inf
 
 import numpy as np
 
 from synth.language.codes import gamma_bits
 from synth.search.bitsets import members
+from synth.search.strategies.formulas.formula import Formula, product_of, weighted_sum
 from synth.search.strategies.rules.features import Context, Quantity, Steps
 from synth.search.strategies.rules.logistic import Array, Regression
 from synth.search.strategies.rules.rowsets import Labelling
-from synth.search.strategies.rules.sketches import weighted_sum
 
-Monomial = tuple[Quantity, ...]
 Weights = tuple[int, ...]
 
 MOST_ROWS = 1000  # to find the weights from; the threshold is then set on all of them
@@ -27,24 +26,21 @@ LEAST_SHARE = 1e-9  # of the largest weight, for another to count
 CLIMBS = 6
 
 
-def polynomials(context: Context, columns: Sequence[Quantity]) -> Iterator[list[Monomial]]:
+def polynomials(context: Context, columns: Sequence[Formula]) -> Iterator[list[Formula]]:
     """For each degree that the grammar has, every product of up to that many columns."""
-    terms: list[Monomial] = []
-    power = first = columns[0].sketch
+    terms: list[Formula] = []
     for degree in range(1, HIGHEST_DEGREE + 1):
-        terms = [*combinations_with_replacement(columns[:MOST_MONOMIALS], degree), *terms]
-        if len(terms) > MOST_MONOMIALS or not context.can_test(("add", power, first)):
+        groups = combinations_with_replacement(columns[:MOST_MONOMIALS], degree)
+        terms = [*map(product_of, groups), *terms]
+        if len(terms) > MOST_MONOMIALS or not context.can_test(terms[0] + columns[0]):
             return
-        power = "multiply", power, first
         yield terms
 
 
 def weigh(
-    context: Context, terms: Sequence[Monomial], labelling: Labelling, to_beat: float
+    context: Context, terms: Sequence[Formula], labelling: Labelling, to_beat: float
 ) -> Steps[Quantity | None]:
     """The weighted sum that best separates the labelling, unless it must make `to_beat` errors."""
-    for term in terms:
-        labelling = labelling.within(term[0].present)
     if not labelling.is_mixed or len(terms) < 2:
         return None
     sample = _Sample(context, terms, labelling)
@@ -57,24 +53,22 @@ def weigh(
         weights, before = min([weights, *_neighbours(weights)], key=sample.cost), weights
         if weights == before:
             break
-    return _quantity(context, terms, weights)
+    sign = 1 if next(filter(None, weights)) > 0 else -1
+    return Quantity(context, weighted_sum(terms, [sign * weight for weight in weights]))
 
 
 class _Sample:
     """Some of a labelling's rows, in floating point."""
 
-    def __init__(self, context: Context, terms: Sequence[Monomial], labelling: Labelling) -> None:
+    def __init__(self, context: Context, terms: Sequence[Formula], labelling: Labelling) -> None:
         self.context = context
         matters = labelling.holds | labelling.fails
         rows = list(islice(members(matters), MOST_ROWS))
         self.weight = matters.bit_count() / len(rows)  # how many rows each stands for
         self.wanted = np.array([labelling.holds >> row & 1 for row in rows])
-        context.spend(len(rows) * (1 + 0.3 * len(terms)))
-        factors = {
-            quantity: np.array([float(quantity.values[row] or 0) for row in rows])
-            for quantity in {quantity for term in terms for quantity in term}
-        }
-        self.columns = np.column_stack([np.prod([factors[q] for q in t], axis=0) for t in terms])
+        values = context.values.on(rows)
+        context.spend(len(rows) * (1 + 0.15 * len(terms)))
+        self.columns = np.array([values[term] for term in terms], float).T
 
     def misses(self, weights: Sequence[float] | Array) -> float:
         """With the best threshold."""
@@ -149,21 +143,3 @@ def _neighbours(weights: Weights) -> Iterator[Weights]:
 def _reduced(weights: Sequence[int]) -> Weights:
     divisor = gcd(*weights)
     return tuple(weight // divisor for weight in weights)
-
-
-def _quantity(context: Context, terms: Sequence[Monomial], weights: Weights) -> Quantity:
-    """The exact sum, turned so that it starts with a positive term."""
-    used = [(weight, term) for weight, term in zip(weights, terms, strict=True) if weight]
-    if used[0][0] < 0:
-        used = [(-weight, term) for weight, term in used]
-    sketch = weighted_sum([(weight, [q.sketch for q in term]) for weight, term in used])
-    context.spend(0.6 * context.size * len(used))
-    products = [
-        [
-            None if None in row else prod(row, start=weight)
-            for row in zip(*(q.values for q in term), strict=True)
-        ]
-        for weight, term in used
-    ]
-    values = [None if None in row else sum(row) for row in zip(*products, strict=True)]
-    return Quantity(context, sketch, values)

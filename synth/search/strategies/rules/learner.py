@@ -1,17 +1,18 @@
 """The course of learning a rule: plain tests first, then derived ones, then a longer search."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, reduce
 from itertools import combinations, islice
 from math import inf
+from operator import and_
 
 from synth.language.codes import TEXTS
 from synth.language.program import Program
 from synth.language.types import Value
 from synth.search.budget import SECOND
 from synth.search.problem import Problem
-from synth.search.strategies.rules.bands import banded, in_rising_order
+from synth.search.strategies.formulas.formula import literal
+from synth.search.strategies.rules.bands import banded
 from synth.search.strategies.rules.conjunctions import Effort, covered
 from synth.search.strategies.rules.counts import Counting
 from synth.search.strategies.rules.covering import Coverer, Shape
@@ -19,7 +20,6 @@ from synth.search.strategies.rules.decision_lists import Case, DecisionList, Phr
 from synth.search.strategies.rules.features import Context, Quantity, Test
 from synth.search.strategies.rules.predicates import CUTS, Predicates
 from synth.search.strategies.rules.rowsets import Labelling, Rows
-from synth.search.strategies.rules.sketches import Sketch, is_leaf, literal
 
 Stream = Iterator[Program | None]
 
@@ -115,17 +115,11 @@ class _Learner:
         test = min(self.predicates.tests, key=lambda each: each.bits[0]).sketches[0]
         both, either = ("and", test, test), ("or", test, test)
 
-        def says(*sketches: Sketch) -> bool:
-            return self.context.writer.program(*sketches) is not None
-
+        says = self.context.writer.can_write
         if not isinstance(labels[0], bool):
             label = literal(labels[0])
-            return Shape(
-                labels,
-                labels,
-                MOST_CASES,
-                MOST_TESTS if says(("if_else", both, label, label)) else 1,
-            )
+            most_tests = MOST_TESTS if says(("if_else", both, label, label)) else 1
+            return Shape(labels, labels, MOST_CASES, most_tests)
         if says(("and", either, either)):
             return Shape(labels, labels, MOST_CASES, MOST_TESTS)
         most_tests = MOST_TESTS if says(both) else 2 if "within" in self.problem.offered else 1
@@ -189,12 +183,8 @@ class _Learner:
         if len(labels) > 1:
             yield [labels]
         if len(labels) > 2:
-            orders = [sorted(labels, key=lambda label: self.classes[label].bit_count())]
-            quantities = [t.feature for t in self._tests() if isinstance(t.feature, Quantity)]
-            for quantity, _ in Counter(quantities).most_common(1):  # the classes may be its bands
-                rising = in_rising_order(quantity, self.classes)
-                orders += [rising[::-1], rising]
-            yield from ([[label] for label in order[:-1]] for order in orders)
+            rarest_first = sorted(labels, key=lambda label: self.classes[label].bit_count())
+            yield [[label] for label in rarest_first[:-1]]
 
     def _is_promising(self) -> bool:
         """Whether the explorer has found more than chance would give it."""
@@ -243,15 +233,18 @@ class _Learner:
 
     def _weigh(self, labelling: Labelling, label: Value) -> Stream:
         """Polynomials of each degree. Where rules are joined too, the second is high enough."""
-        columns = [q for q in self.predicates.measures() if is_leaf(q.sketch)]
+        columns = [q for q in self.predicates.measures() if q.sketch.operator == "column"]
         if not columns:
             return
         from synth.search.strategies.rules import halfspaces
 
         to_beat = min(labelling.holds.bit_count(), labelling.fails.bit_count()) / 2
+        known = labelling.within(reduce(and_, (q.present for q in columns)))
         degrees = None if self.shape.most_cases == 1 else 2
-        for terms in islice(halfspaces.polynomials(self.context, columns), degrees):
-            if quantity := (yield from halfspaces.weigh(self.context, terms, labelling, to_beat)):
+        for terms in islice(
+            halfspaces.polynomials(self.context, [q.sketch for q in columns]), degrees
+        ):
+            if quantity := (yield from halfspaces.weigh(self.context, terms, known, to_beat)):
                 tests = quantity.fit(labelling)
                 yield from self._adopt([*tests, *quantity.samples(CUTS)], labelling, label)
                 to_beat = min([to_beat, *(labelling.misses(test.rows) for test in tests)])
@@ -294,14 +287,12 @@ class _Learner:
             else:
                 parts.append(covered(exact, everything))
         parts = [left & part for part in parts]
-        sides = (side for test in self._tests() for side in (test.rows, everything ^ test.rows))
+        sides = [side for test in self._tests() for side in (test.rows, everything ^ test.rows)]
         parts += [everything ^ side for side in sides if self._is_decided(side)]
         left = everything
         for _ in range(DECIDING_TESTS):
-            self.context.spend(
-                len(self.predicates.plain) * (1 + len(self.classes) * self.context.count_work)
-            )
-            sides = (left & test.rows for test in self.predicates.plain)
+            sides = [left & test.rows for test in self.predicates.plain]
+            self.context.spend(len(sides) * (1 + len(self.classes) * self.context.count_work))
             left ^= max(filter(self._is_decided, sides), key=int.bit_count, default=0)
         return [left, *parts]
 

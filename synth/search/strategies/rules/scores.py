@@ -16,13 +16,13 @@ import numpy as np
 from synth.language.grammar import NEVER
 from synth.language.program import Program
 from synth.language.types import Value
+from synth.search.strategies.formulas.formula import Formula, Sketch, chained, literal, weighted_sum
 from synth.search.strategies.rules.conjunctions import Conjunction, covered
 from synth.search.strategies.rules.cuts import shortest_between
 from synth.search.strategies.rules.features import Quantity, Steps, Test
 from synth.search.strategies.rules.logistic import Array, Regression
 from synth.search.strategies.rules.predicates import Predicates
 from synth.search.strategies.rules.rowsets import Rows, flags_of
-from synth.search.strategies.rules.sketches import Sketch, chained, literal, weighted_sum
 
 MOST_ROWS, MOST_TESTS, MOST_SCORED_CLASSES = 4000, 500, 8
 CUTS = 9  # on each quantity
@@ -63,24 +63,17 @@ class Scoring:
         self.rows = np.array(list(places.values()))
         self.counts = np.array([counts[example] for example in places])
         self.context.spend(2 * len(examples))
-        self.quantities = [
-            quantity
-            for quantity in predicates.measures()
-            if quantity.present.bit_count() >= LEAST_PRESENT * self.context.size
-            and len(set(quantity.ascending)) > 2
-        ]
-        ordered = {q.sketch for q in predicates.quantities if len(set(q.ascending)) > CODED_UP_TO}
-        tests = [
-            test
-            for test in predicates.plain
-            if test.bits[0] < NEVER
-            and not (test.rough or (test.feature and test.feature.sketch in ordered))
-        ]
+        least = LEAST_PRESENT * self.context.size
+        measures = (q for q in predicates.measures() if q.levels > 2)
+        self.quantities = [q for q in measures if q.present.bit_count() >= least]
+        ordered = {q.sketch for q in predicates.quantities if q.levels > CODED_UP_TO}
+        tests = [test for test in predicates.plain if test.bits[0] < NEVER and not test.rough]
+        tests = [test for test in tests if not test.feature or test.feature.sketch not in ordered]
         tests += [test for quantity in predicates.quantities for test in quantity.round_cuts(CUTS)]
         cheapest = {t.rows: t for t in sorted(tests, key=lambda test: -test.bits[0])}
         self.tests = list(cheapest.values())[::-1][:MOST_TESTS]
         self.opposite = cache(self.context.opposite)
-        self._rooms: dict[Term, float] = {}
+        self.room = cache(self._room)
 
     def programs(self) -> Iterator[Program | None]:
         """The fullest that is readable, and then ones of about half the size each time."""
@@ -121,14 +114,11 @@ class Scoring:
         ]
         return np.array(columns, float).reshape(-1, self.context.size).T[self.rows]
 
-    def room(self, term: Term) -> float:
+    def _room(self, term: Term) -> float:
         """The share that it takes of the nodes or of the bits, whichever is more."""
-        if term not in self._rooms:
-            sizes = [1 + self.context.writer.size(test.sketches[0]) for test in term.tests]
-            bits = TERM_BITS + sum(test.bits[0] for test in term.tests)
-            max_bits = self.context.problem.limits.max_bits
-            self._rooms[term] = max((sum(sizes) or 3) / self.most_nodes, bits / max_bits)
-        return self._rooms[term]
+        nodes = sum(1 + self.context.writer.test(t.sketches[0]).node.size for t in term.tests) or 3
+        bits = TERM_BITS + sum(test.bits[0] for test in term.tests)
+        return float(max(nodes / self.most_nodes, bits / self.context.problem.limits.max_bits))
 
     def _links(self) -> Steps[tuple[list["_Link"], Value]]:
         """The class that two terms set apart best goes first."""
@@ -176,18 +166,15 @@ class _Link:
         scoring, regression, joined = self.scoring, self.regression, self._conjunctions()
         terms = [Term(quantity=q) for q in scoring.quantities]
         terms += [*(Term((self._plainer(test),)) for test in scoring.tests), *joined]
-        gains = np.concatenate(
-            [
-                regression.gains(self.standard, COLUMN_RIDGE),
-                regression.gains(
-                    np.column_stack([self.holds, *map(self._column, joined)]), TEST_RIDGE
-                ),
-            ]
-        )
+        flags = np.column_stack([self.holds, *map(self._column, joined)])
+        gains = [
+            *regression.gains(self.standard, COLUMN_RIDGE),
+            *regression.gains(flags, TEST_RIDGE),
+        ]
         self.context.spend(2 * len(terms))
         offers = (
             (round((gain - term.nats) / scoring.room(term) ** 0.5, 6), term)
-            for gain, term in zip(gains.tolist(), terms, strict=True)
+            for gain, term in zip(map(float, gains), terms, strict=True)
             if gain > term.nats and term not in self.terms
         )
         return max(offers, key=lambda offer: offer[0], default=(0, Term()))
@@ -273,21 +260,18 @@ class _Link:
 
     def _rounded(self, values: Array) -> tuple[list[Decimal], Array]:
         """The coarsest weights that fit as well, and the line from their total to log-odds."""
-        fitted, quantities = self.regression.weights[1:], self.scoring.quantities
-        units = [
-            self.spreads[quantities.index(t.quantity)] if t.quantity else 1 for t in self.terms
-        ]
+        fitted, odds = self.regression.weights[1:], self.regression.design @ self.regression.weights
+        spreads = dict(zip(self.scoring.quantities, self.spreads, strict=True))
+        ratios = (
+            fitted
+            / abs(fitted).max()
+            / [spreads[t.quantity] if t.quantity else 1 for t in self.terms]
+        )
         for most, digits in ROUNDINGS:
-            weights = [
-                Decimal(f"{weight:.{digits}g}" if term.quantity else round(weight))
-                for term, weight in zip(
-                    self.terms, (fitted * most / abs(fitted).max() / units).tolist(), strict=True
-                )
-            ]
+            pairs = zip(self.terms, (most * ratios).tolist(), strict=True)
+            weights = [Decimal(f"{w:.{digits}g}" if t.quantity else round(w)) for t, w in pairs]
             totals = values @ np.array(weights, float)
-            slope, constant = np.polyfit(
-                totals, self.regression.design @ self.regression.weights, 1
-            )
+            slope, constant = np.polyfit(totals, odds, 1)
             lost = self.regression.loss(constant + slope * totals) - self.loss()
             if lost <= ROUNDING_NATS + ROUNDING_SHARE * self.loss():
                 break
@@ -302,8 +286,9 @@ class _Link:
             if points and term.tests:
                 award = literal(int(points)), self._conjunction(term)
                 tally = ("award_and", *award, tally) if tally else ("award", *award)
-        parts = [(weight, [t.quantity.sketch]) for weight, t in used if weight and t.quantity]
-        return weighted_sum([(1, [tally]), *parts] if tally else parts)
+        parts = {term.quantity.sketch: weight for weight, term in used if term.quantity}
+        columns = weighted_sum(list(parts), list(parts.values()))
+        return Formula(tally) + columns if tally else columns
 
     def _conjunction(self, term: Term) -> Sketch:
         sketches = (test.sketches[0] for test in term.tests)
@@ -313,7 +298,7 @@ class _Link:
 def _decision(links: Sequence[_Link], default: Value) -> Sketch:
     if isinstance(default, bool):
         return links[0].sketch() or ("false",)
-    sketch = literal(default)
+    sketch: Sketch = literal(default)
     for link in reversed(links):
         if test := link.sketch():
             label = literal(link.label)

@@ -4,15 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
-from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from synth.language.types import MISSING
 from synth.operators.declaration import DECLARED
-from synth.operators.semantics import applied
+from synth.operators.semantics import attempt
+from synth.search.strategies.formulas.formula import Formula, Sketch, apply, literal
 from synth.search.strategies.rules.features import Context
 from synth.search.strategies.rules.rowsets import Rows, rows_where
-from synth.search.strategies.rules.sketches import Sketch, literal
 
 CELLS_PROBED = 40
 FEW_TEXTS = 8  # a column with no more values is tested for those alone
@@ -27,27 +26,18 @@ class Use(Enum):
     INSTANT = auto()  # it is only compared with another of its kind
 
 
-class Reading(NamedTuple):
-    sketch: Sketch
-    values: list[Any]
-    use: Use
-
-
-def readings(context: Context, text: Sketch, cells: Sequence[str]) -> Iterator[Reading]:
+def readings(context: Context, text: Formula) -> Iterator[tuple[Formula, Use]]:
     """The numbers that most cells hold, such as a date's month, an octet, or the 12 of "12 kg"."""
-    distinct = [cell for cell in dict.fromkeys(cells) if cell.strip() not in MISSING]
+    distinct = [cell for cell in dict.fromkeys(context.values[text]) if cell.strip() not in MISSING]
     probes, found = distinct[:CELLS_PROBED], []
     for use, operator, *constants in _candidates(probes, len(distinct)):
-        sketch = operator, text, *map(literal, constants)
-        if not context.can_test(sketch):
-            continue
+        number = apply(operator, text, *map(literal, constants))
         context.spend(3 * len(probes))
-        if _is_mostly_read(operator, probes, *constants):
-            context.spend(3 * len(distinct) + 0.1 * len(cells))
-            read = dict(zip(cells, _values(operator, cells, *constants), strict=True))
-            if len(set(read.values())) > 1 and (use is Use.INSTANT or read not in found):
+        if context.can_test(number) and _is_mostly_read(operator, probes, *constants):
+            read = context.values[number]
+            if len(set(read)) > 1 and (use is Use.INSTANT or read not in found):
                 found += [read] * (use is not Use.INSTANT)
-                yield Reading(sketch, list(map(read.__getitem__, cells)), use)
+                yield number, use
 
 
 def _candidates(probes: Sequence[str], distinct: int) -> Iterator[tuple[Any, ...]]:
@@ -68,21 +58,14 @@ def _candidates(probes: Sequence[str], distinct: int) -> Iterator[tuple[Any, ...
     yield Use.CODE, "length"
 
 
-def _values(operator: str, cells: Sequence[str], *constants: int) -> list[Any]:
-    arguments = list(map(itemgetter, range(1 + len(constants))))
-    meaning = applied(DECLARED[operator].meaning, arguments, strict=True)
-    values = {cell: meaning((cell, *constants)) for cell in dict.fromkeys(cells)}
-    return list(map(values.__getitem__, cells))
-
-
 def _is_mostly_read(operator: str, cells: Sequence[str], *constants: int) -> bool:
-    return 2 * _values(operator, cells, *constants).count(None) < len(cells)
+    meaning = DECLARED[operator].meaning
+    return 2 * sum(attempt(meaning, cell, *constants) is None for cell in cells) < len(cells)
 
 
-def recurring_words(
-    context: Context, text: Sketch, cells: Sequence[str]
-) -> Iterator[tuple[Rows, Sketch]]:
+def recurring_words(context: Context, text: Formula) -> Iterator[tuple[Rows, Sketch]]:
     """Tests for the words, beginnings and endings that recur in free text."""
+    cells = context.values[text]
     sample = [cell[:LONGEST_MINED] for cell in cells[:CELLS_MINED]]
     context.spend(12 * len(sample))
     words = [_WORD.findall(cell) or [""] for cell in sample]

@@ -6,96 +6,46 @@ one argument, a monomial or a difference, which is that work's symmetry.
 
 import math
 from collections.abc import Generator, Iterator, Sequence
-from functools import cached_property, partial, reduce
+from functools import cached_property
 from itertools import combinations, permutations, product
 
 import numpy as np
 
-from synth.search.strategies.formulas import libraries
 from synth.search.strategies.formulas.floats import Array
-from synth.search.strategies.formulas.formula import (
-    ONE,
-    Formula,
-    apply,
-    constant,
-    exponential,
-    negated,
-    over,
-    plus,
-    raised,
-    times,
-)
+from synth.search.strategies.formulas.formula import ONE, ZERO, Formula, apply
 from synth.search.strategies.formulas.polynomials import Monomial
-from synth.search.strategies.formulas.regression import least
+from synth.search.strategies.formulas.stepwise import shapes
 from synth.search.strategies.formulas.stepwise.regression import (
-    IDENTITY,
     NODE_BITS,
     Factor,
-    Link,
     Model,
     Regression,
     Shape,
     Term,
 )
-from synth.search.strategies.formulas.stepwise.selection import Candidates, Family, Product
-from synth.search.strategies.formulas.stepwise.snapping import BINOMIAL, PI
+from synth.search.strategies.formulas.stepwise.selection import Candidates, Family, Offers
+from synth.search.strategies.formulas.stepwise.shapes import (
+    BINOMIAL,
+    GAIN,
+    SATURATION,
+    cos,
+    ln,
+    sin,
+)
+from synth.search.strategies.formulas.subsets import least
 
 PAIRED_ROWS, PAIRED_AXES, NEIGHBOURS = 32, 10, 24
 PERIODS = (1, 100, 1200, 12, 400, 200, 36500, -1, -100)  # a rate is divided by one of these
 TURNS = math.pi * np.array([1, 2, 0.5, 1 / 180, 1 / 90, 1 / 360])
 FREQUENCIES = np.array([1, 2, 0.5, 1 / (2 * math.pi), *TURNS])
-
-
-def _of_multiple(name: str, function: np.ufunc) -> Shape:
-    return Shape(lambda u, k: function(k * u), lambda u, k: apply(name, times(u, k)))
-
-
-def _growth(u: Formula, k: Formula) -> Formula:
-    return exponential(times(u, k))
-
-
-SINE, COSINE = _of_multiple("sine", np.sin), _of_multiple("cosine", np.cos)
-TANGENT = _of_multiple("tangent", np.tan)
-TANH, LOG = _of_multiple("hyperbolic_tangent", np.tanh), _of_multiple("natural_log", np.log)
-GROWTH = Shape(lambda u, k: np.exp(k * u), _growth, is_rate=True)
-GAIN = Shape(lambda u, k: np.expm1(k * u), lambda u, k: plus(_growth(u, k), negated(ONE)), True)
-LOGISTIC = Shape(lambda u, k: 1 + np.exp(k * u), lambda u, k: plus(ONE, _growth(u, k)), True)
-COSH = Shape(
-    lambda u, k: np.cosh(k * u), lambda u, k: plus(_growth(u, k), _growth(u, negated(k))), True
-)
-LOG_BINOMIAL = Shape(
-    lambda u, k: np.log1p(k * u), lambda u, k: apply("natural_log", BINOMIAL.formula(u, k))
-)
-SATURATION = Shape(lambda u, k: u / (k + u), lambda u, k: over(u, plus(k, u)), is_multiplier=False)
-POWER = Shape(np.power, lambda u, k: apply("real_power", u, k), is_multiplier=False)
-
-ROOT = Link(np.square, partial(apply, "square_root"))
-RECIPROCAL = Link(np.reciprocal, partial(over, ONE))
-LOGARITHM = Link(np.exp, partial(apply, "natural_log"))
-
-
-def _angle(name: str, undo: np.ufunc, half_turn: Formula) -> Link:
-    """An inverse trigonometric function of a product, in radians or in degrees."""
-    unit = over(half_turn, PI) if half_turn != PI else ONE
-    size = 1 if half_turn == PI else math.pi / 180
-    return Link(lambda y: undo(y * size), lambda x: times(apply(name, x), unit), is_product=True)
-
-
-INVERSES = {"arcsine": np.sin, "arctangent": np.tan, "arccosine": np.cos}
-RADIANS = [_angle(name, undo, PI) for name, undo in INVERSES.items()]
-DEGREES = [_angle(name, undo, constant(180)) for name, undo in INVERSES.items()]
-PRODUCT = IDENTITY._replace(is_product=True)
+WAVES = (shapes.SINE, shapes.COSINE)
 
 
 class Law(Family):
-    def __init__(self, regression: Regression, variables: Sequence[Formula], reach: int) -> None:
+    def __init__(self, regression: Regression, reach: int) -> None:
         """`reach` is how many monomials may be arguments."""
-        super().__init__(regression, variables)
+        super().__init__(regression)
         self.reach = reach
-
-    def _plain(self, formulas: Sequence[Formula], *, is_logged: bool = False) -> Candidates:
-        factors = [Factor(formula, is_logged=is_logged) for formula in formulas]
-        return Candidates.listed(self.regression, factors)
 
     def _monomials(self, reach: int, *extra: Formula) -> Candidates:
         """The simplest products and quotients of variables; with `extra`, times each of those."""
@@ -110,7 +60,7 @@ class Law(Family):
             which, row = divmod(index, len(table))
             pairs = list(zip(self.variables, table[row].tolist(), strict=True))
             sides = (tuple(v for v, e in pairs for _ in range(sign * e)) for sign in (1, -1))
-            return Factor(times(Monomial(*sides).formula, extra[which] if extra else ONE))
+            return Factor(Monomial(*sides).formula * (extra[which] if extra else ONE))
 
         bits = np.tile(2 * NODE_BITS * (abs(table).sum(axis=1) + bool(extra)), len(multipliers))
         values = (multipliers[:, None] * values).reshape(len(bits), -1)
@@ -119,32 +69,27 @@ class Law(Family):
     @cached_property
     def _spans(self) -> list[Formula]:
         """Sums and differences of two variables, alone or scaled by a third."""
-        pairs = list(combinations(self.variables, 2))
-        spans = [apply(sign, *pair) for sign in ("subtract", "add") for pair in pairs]
-        for (a, b), c in product(pairs, self.variables[:6] if len(self.variables) < 7 else ()):
-            gap = apply("subtract", a, b)
-            spans += [times(gap, c), over(gap, c), raised(over(gap, c), 2)]
-        return spans + [raised(span, 2) for span in spans[: len(pairs)]]
+        gaps = [a - b for a, b in combinations(self.variables, 2)]
+        spans = gaps + [a + b for a, b in combinations(self.variables, 2)]
+        for gap, c in product(gaps, self.variables if len(self.variables) < 7 else ()):
+            spans += [gap * c, gap / c, (gap / c) ** 2]
+        return spans + [gap**2 for gap in gaps]
 
     @cached_property
-    def _compoundings(self) -> list[Formula]:
+    def _compoundings(self) -> Candidates:
         """n·ln(1 + rate), whose exponential is compound growth; and so for other bases."""
-        focus, found = self.variables[:5], []
-        rates: list[tuple[Formula, Formula, tuple[Formula, ...]]]
-        rates = [(over(v, constant(p)), ONE, (v,)) for v in focus for p in PERIODS]
+        focus, values, found = self.variables[:5], self.regression.argument, []
+        rates = [(v / period, v, ONE) for v in focus for period in PERIODS]
         for v, often in permutations(focus, 2):
             if self.sample.is_whole(often) and len(self.sample.levels(often)) < 10:
-                rates += [(over(over(v, constant(p)), often), often, (v, often)) for p in (1, 100)]
-        for rate, often, used in rates:
-            if abs(self.regression.argument(rate)).max() < 1:
-                logarithm = apply("natural_log", plus(ONE, rate))
-                found += [times(times(n, often), logarithm) for n in focus if n not in used]
-        bases = [*focus, *(over(b, a) for a, b in combinations(focus, 2))]
-        for base, n in product(
-            (b for b in bases if (self.regression.argument(b) > 0).all()), focus
-        ):
-            found += [scale(apply("natural_log", base), n) for scale in (times, over)]
-        return found
+                rates += [(v / whole / often, v, often) for whole in (1, 100)]
+        for rate, v, often in rates:
+            if abs(values(rate)).max() < 1:
+                found += [n * often * ln(1 + rate) for n in focus if n not in (v, often)]
+        for base in (*focus, *(b / a for a, b in combinations(focus, 2))):
+            if (values(base) > 0).all():
+                found += [x for n in focus for x in (ln(base) * n, ln(base) / n)]
+        return self.listed(found)
 
     def _shaped(
         self, arguments: Candidates, shape: Shape, usual: Sequence[float] | Array, *sizes: float
@@ -152,16 +97,26 @@ class Law(Family):
         """At the usual values of k, and at those that make the largest k·u one of the sizes."""
         largest = abs(arguments.values).max(axis=1, initial=0)[:, None]
         ks = np.where((largest * abs(np.array(usual)) - 100.05) ** 2 < 100**2, usual, math.nan)
+        if shape is shapes.POWER:
+            ks = np.broadcast_to(usual, ks.shape)
         ks = np.hstack([ks, np.array(sizes) * largest ** (1 if shape is SATURATION else -1)])
-        is_logged = self.regression.link.is_product and shape is not SATURATION
-        shaped = Candidates.shaped(arguments, shape, ks, is_logged=is_logged)
-        self.sample.spend(30, 14 * shaped.values.size)
-        return shaped
+        which, position = np.nonzero(np.isfinite(ks))
+        chosen, is_logged = ks[which, position], self.regression.link.is_product
+        is_logged &= shape is not SATURATION
+        values = shape.of(arguments.values[which], chosen[:, None])
+        self.sample.spend(30, 14 * values.size)
+
+        def factor(index: int) -> Factor:
+            argument = arguments.factor(int(which[index])).argument
+            return Factor(argument, shape, float(chosen[index]), is_logged=is_logged)
+
+        bits = arguments.bits[which] + 3 * NODE_BITS
+        return Candidates.of(np.log(abs(values)) if is_logged else values, bits, factor)
 
     def _waves(self) -> list[Formula]:
         """The sine and cosine of each variable that could be an angle in radians."""
         small = (v for v in self.variables if abs(self.regression.argument(v)).max() < 50)
-        return [apply(name, variable) for variable in small for name in ("sine", "cosine")]
+        return [wave(variable) for variable in small for wave in (sin, cos)]
 
 
 class Products(Law):
@@ -169,8 +124,8 @@ class Products(Law):
 
     width, tried, polished = 3, 8, 5
 
-    def __init__(self, regression: Regression, variables: Sequence[Formula], reach: int) -> None:
-        super().__init__(regression, variables, reach)
+    def __init__(self, regression: Regression, reach: int) -> None:
+        super().__init__(regression, reach)
         self._built: list[Candidates] = []
         self._unbuilt = self._candidates()
 
@@ -179,7 +134,7 @@ class Products(Law):
         powers = (Term((Factor(v, is_logged=True),), is_given=True) for v in usable)
         return [Term(is_given=True), *powers]
 
-    def offers(self, model: Model) -> Iterator[tuple[Sequence[Product], Candidates]]:
+    def offers(self, model: Model) -> Offers:
         yield from (([()], candidates) for candidates in self._built)
         for candidates in self._unbuilt:
             self._built.append(candidates)
@@ -227,52 +182,45 @@ class Products(Law):
         return min(models, key=lambda model: model.score)
 
     def _candidates(self) -> Iterator[Candidates]:
-        single, spans = self._plain(self.variables), self._plain(self._spans)
-        yield self._plain([test for tests in self.sample.categories for test in tests])
-        yield self._plain([*self._spans, *self._norms()], is_logged=True)
-        yield self._shaped(single, SATURATION, (), -2, 6, 1, 0.2, 0.03)
-        yield self._shaped(
-            single, BINOMIAL, (0.01, -0.01), -0.1, -0.7, -1.5, -2, -3, -5, 2, 10, 100
-        )
-        compoundings = self._plain(self._compoundings)
-        yield compoundings
-        yield self._shaped(compoundings, GAIN, (1, -1, 12, -12, 4, -4, 2, -2, 365))
-        for arguments in (self._monomials(self.reach), spans):
-            yield arguments
-            yield self._shaped(arguments, BINOMIAL, (1, -1), -0.3, -0.9, 1, 8)
-            yield self._shaped(arguments, GAIN, (1, -1), -4, 4)
-            yield from (self._shaped(arguments, wave, FREQUENCIES) for wave in (SINE, COSINE))
-            yield self._shaped(arguments, LOGISTIC, (), -4, 4)
-            yield from (self._shaped(arguments, shape, (1,), 2, 8) for shape in (TANH, COSH))
-            yield from (self._shaped(arguments, shape, (1,)) for shape in (LOG, LOG_BINOMIAL))
-        yield self._shaped(single, LOG_BINOMIAL, (0.01, 1 / 1200))
+        single, shaped = self.listed(self.variables), self._shaped
+        yield self.listed(self.sample.flags)
+        yield self.listed(Factor(f, is_logged=True) for f in (*self._spans, *self._norms()))
+        yield shaped(single, SATURATION, (), -2, 6, 1, 0.2, 0.03)
+        yield shaped(single, BINOMIAL, (0.01, -0.01), -0.1, -0.7, -1.5, -2, -3, -5, 2, 10, 100)
+        yield self._compoundings
+        yield shaped(self._compoundings, GAIN, (1, -1, 12, -12, 4, -4, 2, -2, 365))
+        for inner in (self._monomials(self.reach), self.listed(self._spans)):
+            yield inner
+            yield shaped(inner, BINOMIAL, (1, -1), -0.3, -0.9, 1, 8)
+            yield shaped(inner, GAIN, (1, -1), -4, 4)
+            yield from (shaped(inner, wave, FREQUENCIES) for wave in WAVES)
+            yield shaped(inner, shapes.LOGISTIC, (), -4, 4)
+            yield from (shaped(inner, shape, (1,), 2, 8) for shape in (shapes.TANH, shapes.COSH))
+            yield from (shaped(inner, shape, (1,)) for shape in (shapes.LOG, shapes.LOG_BINOMIAL))
+        yield shaped(single, shapes.LOG_BINOMIAL, (0.01, 1 / 1200))
         if waves := self._waves():
-            yield self._plain(waves, is_logged=True)
-            yield self._shaped(self._monomials(self.reach, *waves), BINOMIAL, (1, -1))
+            yield self.listed(Factor(wave, is_logged=True) for wave in waves)
+            yield shaped(self._monomials(self.reach, *waves), BINOMIAL, (1, -1))
 
     def _near(self, factor: Factor) -> Iterator[Candidates]:
         """Factors that share a part with one in the model."""
         assert factor.shape
         u = factor.argument
-        moved = [Monomial.of([u, x]).formula for v in self.variables for x in (v, over(ONE, v))]
-        near = self._plain([*moved, u, times(u, u)])
+        moved = [Monomial.of(u, x).formula for v in self.variables for x in (v, ONE / v)]
         size = float(factor.k * abs(self.regression.argument(u)).max())
-        yield self._shaped(near, factor.shape, (factor.k, 1, -1), size)
-        if factor.shape in (SINE, COSINE) and round(factor.k):
-            waves = [apply(name, u) for name in ("sine", "cosine")]
-            yield self._shaped(self._monomials(self.reach // 4, *waves), BINOMIAL, (1, -1))
+        yield self._shaped(self.listed([*moved, u, u * u]), factor.shape, (factor.k, 1, -1), size)
+        if factor.shape in WAVES and round(factor.k):
+            yield self._shaped(self._monomials(self.reach // 4, sin(u), cos(u)), BINOMIAL, (1, -1))
 
     def _norms(self) -> Iterator[Formula]:
         """Sums of three variables, and squared lengths and distances."""
-        variables = self.variables
-        yield from (reduce(plus, group) for group in combinations(variables, 3))
+        yield from (sum(group, ZERO) for group in combinations(self.variables, 3))
         for count in (3, 4):
-            yield from (reduce(plus, map(times, g, g)) for g in combinations(variables, count))
+            yield from (sum((v * v for v in g), ZERO) for g in combinations(self.variables, count))
         for count in (2, 3):
-            for g in combinations(variables, 2 * count):
+            for g in combinations(self.variables, 2 * count):
                 for ends in ((g[::2], g[1::2]), (g[:count], g[count:])):
-                    gaps = (apply("subtract", *pair) for pair in zip(*ends, strict=True))
-                    yield reduce(plus, (raised(gap, 2) for gap in gaps))
+                    yield sum(((a - b) ** 2 for a, b in zip(*ends, strict=True)), ZERO)
 
 
 class Sums(Law):
@@ -280,76 +228,53 @@ class Sums(Law):
 
     width, tried, polished, patience = 2, 7, 5, 2
 
-    def offers(self, model: Model) -> Iterator[tuple[Sequence[Product], Candidates]]:
+    def offers(self, model: Model) -> Offers:
         own = [term.factors for term in model.structure.terms]
         own += [factors[:-1] for factors in own]
         parents = list(dict.fromkeys([(), *((Factor(v),) for v in self.variables), *own]))
-        shared = [factor for factor in model.structure.factors if self._is_function(factor)]
-        yield list(dict.fromkeys([*parents, *((f,) for f in shared)])), self._products
-        yield list(dict.fromkeys([*parents, *self._pairs])), self._functions
-        for candidates in self._fitted:
-            yield parents, candidates
-        ratios: list[Product] = [
-            (Factor(over(*pair)),) for pair in permutations(self.variables[:5], 2)
-        ]
-        yield ratios or [()], self._gains
+        shared = list(filter(_is_function, model.structure.factors))
+        monomials, functions, *fitted, gains = self._candidates
+        pairs = [a * b for a, b in combinations(self.variables[:5], 2)]
+        means = [(Factor(f),) for pair in pairs for f in (pair, apply("square_root", pair))]
+        yield list(dict.fromkeys([*parents, *((f,) for f in shared)])), monomials
+        yield list(dict.fromkeys([*parents, *means])), functions
+        yield from ((parents, candidates) for candidates in fitted)
+        ratios = [a / b for a, b in permutations(self.variables[:5], 2)] or [ONE]
+        yield [(Factor(ratio),) for ratio in ratios], gains
         if shared:
-            yield parents, Candidates.listed(self.regression, shared)
-
-    def _is_function(self, factor: Factor) -> bool:
-        return bool(factor.shape) or factor.argument.operator in ("natural_log", "real_power")
+            yield parents, self.listed(shared)
 
     @cached_property
-    def _pairs(self) -> list[Product]:
-        pairs = [times(*pair) for pair in combinations(self.variables[:5], 2)]
-        return [(Factor(f),) for pair in pairs for f in (pair, apply("square_root", pair))]
-
-    @cached_property
-    def _products(self) -> Candidates:
-        return self._monomials(self.reach)
-
-    @cached_property
-    def _functions(self) -> Candidates:
-        gaps = self._spans[: math.comb(len(self.variables), 2)]
-        found = [apply(name, v) for v in self.variables for name in ("natural_log", "square_root")]
-        found += [apply(name, gap) for gap in gaps for name in ("sine", "cosine")]
-        found += [raised(gap, 2) for gap in gaps] + self._waves()
-        found += [raised(apply("natural_log", v), 3) for v in self.variables]
-        found += [test for tests in self.sample.categories for test in tests][
-            : libraries.MOST_FLAGS
-        ]
-        usable = [f for f in found if np.isfinite(self.regression.argument(f)).all()]
-        return self._plain([ONE, *usable])
-
-    @cached_property
-    def _gains(self) -> Candidates:
-        return self._shaped(self._plain(self._compoundings), GAIN, (1, -1, 12, -12))
-
-    @cached_property
-    def _fitted(self) -> list[Candidates]:
-        single, pairs = self._plain(self.variables), self._monomials(2 * len(self.variables) ** 2)
-        exponents = np.tile([-1.5, -0.4, 0.2, 0.7, 1.5, 2.5], (len(single.bits), 1))
-        growths = self._plain(self._compoundings)
+    def _candidates(self) -> list[Candidates]:
+        variables, shaped = self.variables, self._shaped
+        gaps, single = [a - b for a, b in combinations(variables, 2)], self.listed(variables)
+        found = [x for v in variables for x in (ln(v), apply("square_root", v))]
+        found += [x for gap in gaps for x in (sin(gap), cos(gap), gap**2)]
+        found += [*self._waves(), *self.sample.flags]
         return [
-            Candidates.shaped(single, POWER, exponents),
-            self._shaped(single, SATURATION, (), -2, 6, 1, 0.2, 0.03),
-            self._shaped(pairs, GROWTH, (), -1, -3, -9, 1, 4),
-            self._shaped(growths, GROWTH, (1, -1, 12, 4)),
-            self._shaped(single, TANGENT, (1, math.pi / 180)),
-            *(self._shaped(single, w, FREQUENCIES, *range(2, 60, 2)) for w in (SINE, COSINE)),
+            self._monomials(self.reach),
+            self.listed(f for f in (ONE, *found) if np.isfinite(self.regression.argument(f)).all()),
+            shaped(single, shapes.POWER, (-1.5, -0.4, 0.2, 0.7, 1.5, 2.5)),
+            shaped(single, SATURATION, (), -2, 6, 1, 0.2, 0.03),
+            shaped(self._monomials(2 * len(variables) ** 2), shapes.GROWTH, (), -1, -3, -9, 1, 4),
+            shaped(self._compoundings, shapes.GROWTH, (1, -1, 12, 4)),
+            shaped(single, shapes.TANGENT, (1, math.pi / 180)),
+            *(shaped(single, wave, FREQUENCIES, *range(2, 60, 2)) for wave in WAVES),
+            shaped(self._compoundings, GAIN, (1, -1, 12, -12)),
         ]
+
+
+def _is_function(factor: Factor) -> bool:
+    return bool(factor.shape) or factor.argument.operator in ("natural_log", "real_power")
 
 
 def _exponents(count: int, most: int) -> Array:
     """The exponents of the simplest monomials in so many variables, each from −2 to 2."""
     found = []
     for used in range(1, min(count, 5) + 1):
-        for positions, signs in product(
-            combinations(range(count), used), product((1, -1), repeat=used)
-        ):
-            row = [0] * count
-            for position, sign in zip(positions, signs, strict=True):
-                row[position] = sign
+        places = combinations(range(count), used)
+        for positions, signs in product(places, product((1, -1), repeat=used)):
+            row = [signs[positions.index(i)] if i in positions else 0 for i in range(count)]
             found += [(used, row), (1.25 * used + 0.2, [2 * e for e in row])]
             for position in positions if 1 < used <= 4 else ():
                 found.append((used + 1.7, [e * (1 + (i == position)) for i, e in enumerate(row)]))

@@ -1,7 +1,7 @@
 """Robust least squares for link(goal) = Σ coefficient · term, where terms hold constants too.
 
 Wrong labels are weighted down by iteratively reweighted least squares. The inner constants are
-fitted by variable projection, with MINPACK's Levenberg–Marquardt.
+fitted by variable projection, with Gauss–Newton steps in a trust region.
 """
 
 import math
@@ -14,14 +14,14 @@ import numpy as np
 
 from synth.language.tolerances import RelativeTolerance
 from synth.search.strategies.formulas.floats import Array
-from synth.search.strategies.formulas.formula import LEAVES, ONE, Formula
+from synth.search.strategies.formulas.formula import ONE, Formula
 from synth.search.strategies.formulas.polynomials import UNIT, Monomial
 from synth.search.strategies.formulas.sample import Sample
 
 TERM_BITS, CONSTANT_BITS, NODE_BITS, OUTLIER_BITS = 16, 14, 3, 7
 FITTED_SHARE = 0.7  # of the rows: their largest error is the scale
 ROUNDING_SCALE = 0.8  # the scale when rounding is the only error
-REWEIGHTINGS = 8
+REWEIGHTINGS, NEWTON_STEPS = 8, 12
 STEP = 1e-6  # relative, for derivatives
 
 
@@ -34,10 +34,9 @@ class Constant(NamedTuple):
 
 
 class Shape(NamedTuple):
-    """A function of an argument u and a constant k: over arrays, and as a formula."""
+    """A function of an argument u and a constant k, which are both arrays or both formulas."""
 
-    values: Callable[[Any, Any], Any]
-    formula: Callable[[Formula, Formula], Formula]
+    of: Callable[[Any, Any], Any]
     is_rate: bool = False  # k multiplies an exponent, so another base may hide it
     is_multiplier: bool = True  # so k may be written as a divisor, or with π
 
@@ -69,7 +68,7 @@ class Link(NamedTuple):
 
 
 IDENTITY = Link(lambda goal: goal, lambda formula: formula)
-OFFSET = Shape(lambda _, k: k, lambda _, k: k, is_multiplier=False)
+OFFSET = Shape(lambda _, k: k, is_multiplier=False)
 NO_OFFSET = Factor(ONE)
 
 
@@ -130,7 +129,7 @@ def trust_in(errors: Array, scale: float) -> Array:
 
 @cache
 def size(formula: Formula) -> int:
-    return 1 if formula.operator in LEAVES else 1 + sum(map(size, formula.arguments))
+    return 1 + sum(map(size, formula.arguments))
 
 
 class Regression:
@@ -175,13 +174,13 @@ class Regression:
             self._targets[offset] = np.where(weights > 0, undone[0], 0), weights
         return self._targets[offset]
 
-    def fit(self, structure: Structure, trust: Array) -> Model:
+    def fit(self, structure: Structure, trust: Array, rounds: int = REWEIGHTINGS) -> Model:
         """The coefficients, starting from this trust in each row."""
         matrix, target = self._system(structure)
         count, scale = len(target), math.inf
         unknowns = min(matrix.shape[1] + len(structure.free), count - 1)
         rank = unknowns + int(FITTED_SHARE * (count - 1 - unknowns))
-        for _ in range(REWEIGHTINGS):
+        for _ in range(rounds):
             coefficients = self.solved(matrix, target, trust)
             errors, before = target - matrix @ coefficients, scale
             scale = max(float(np.partition(abs(errors), rank)[rank]), ROUNDING_SCALE)
@@ -220,25 +219,29 @@ class Regression:
         return np.column_stack(columns)
 
     def _optimised(self, model: Model) -> Model:
-        from scipy.optimize import leastsq
-
-        free, trust = model.structure.free, model.trust
-
-        def moved(ratios: Array) -> Structure:
-            pairs = zip(free, ratios.tolist(), strict=True)
-            return model.structure.with_factors({f: f._replace(k=f.k * r) for f, r in pairs})
-
-        def errors(ratios: Array) -> Array:
-            matrix, target = self._system(moved(ratios))
-            return np.asarray((target - matrix @ self.solved(matrix, target, trust)) * trust)
-
-        limits = {"maxfev": 10 * (len(free) + 1), "ftol": 1e-4, "xtol": 1e-11, "factor": 0.5}
-        ratios = leastsq(errors, np.ones(len(free)), full_output=True, epsfcn=1e-14, **limits)[0]
-        return self.fit(moved(ratios), trust)
+        """No constant moves by more than `reach` times its size in one step."""
+        trust, reach, moves = model.trust, 0.5, None
+        model = self.fit(model.structure, trust, 1)
+        for _ in range(NEWTON_STEPS):
+            free, loss = model.structure.free, float(((model.errors * trust) ** 2).sum())
+            ks = np.array([factor.k for factor in free])
+            if moves is None:
+                moves = self.solved(self.design(model), model.errors, trust)[-len(free) :]
+            if not 1e-11 < (stride := float(abs(moves / ks).max())) < math.inf:
+                break
+            pairs = zip(free, (ks + moves * min(1, reach / stride)).tolist(), strict=True)
+            moved = model.structure.with_factors({f: f._replace(k=k) for f, k in pairs})
+            trial = self.fit(moved, trust, 1)
+            gain = 1 - ((trial.errors * trust) ** 2).sum() / (loss + 1e-300)
+            reach = min(reach, stride) * (2.1 if gain > 0 else 0.25)
+            model, moves = (trial, None) if gain > 0 else (model, moves)
+            if abs(gain) < 1e-4:
+                break
+        return self.fit(model.structure, trust)
 
     def _values(self, factor: Factor) -> Array:
         values = self.argument(factor.argument)
-        values = factor.shape.values(values, factor.k) if factor.shape else values
+        values = factor.shape.of(values, factor.k) if factor.shape else values
         return np.asarray(np.log(abs(values)) if factor.is_logged else values)
 
     def _system(self, structure: Structure) -> tuple[Array, Array]:

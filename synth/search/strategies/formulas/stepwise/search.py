@@ -3,23 +3,21 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
 from synth.search.strategies.formulas.floats import Array
-from synth.search.strategies.formulas.formula import ONE, Formula
-from synth.search.strategies.formulas.libraries import PAIRED, in_order
+from synth.search.strategies.formulas.formula import ONE, THRESHOLDS, Formula
 from synth.search.strategies.formulas.polynomials import (
     Factoriser,
-    Monomial,
     Polynomial,
+    choice,
     collected,
     scaled,
-    supposing,
 )
 from synth.search.strategies.formulas.sample import Sample
-from synth.search.strategies.formulas.stepwise import laws
+from synth.search.strategies.formulas.stepwise import laws, shapes
 from synth.search.strategies.formulas.stepwise.regression import (
     IDENTITY,
     OFFSET,
@@ -32,7 +30,6 @@ from synth.search.strategies.formulas.stepwise.regression import (
 )
 from synth.search.strategies.formulas.stepwise.snapping import polynomials
 from synth.search.strategies.formulas.stepwise.tariffs import Tariffs
-from synth.search.strategies.formulas.tidying import THRESHOLDS
 
 LEAST_ROWS, MOST_CASES, MOST_TERMS = 12, 6, 40
 PRODUCT_ROWS, SUM_ROWS, TARIFF_ROWS, SNAPPED_ROWS = 48, 100, 320, 1000
@@ -42,13 +39,11 @@ Found = Iterator[Polynomial | None]
 
 
 class Stepwise:
-    def __init__(self, sample: Sample, ranked: Sequence[Formula], rows: Array) -> None:
-        self.sample, self.ranked, self.rows = sample, ranked, rows
-        self.variables = in_order(sample, ranked[:PAIRED])
-        self._least_error = math.inf
+    def __init__(self, sample: Sample, rows: Array) -> None:
+        self.sample, self.rows, self._least_error = sample, rows, math.inf
 
     def power_law(self) -> Found:
-        if family := self._law(laws.Products, laws.PRODUCT, 0):
+        if family := self._law(laws.Products, shapes.PRODUCT, 0):
             model = self._start(family.regression, family.given())
             if model.is_exact:
                 yield from self._written(family.regression, model, self.rows)
@@ -56,26 +51,26 @@ class Stepwise:
     def products(self) -> Found:
         """Short ones under each outer function first."""
         largest = np.sort(abs(self.sample.goal[self.rows]))[len(self.rows) * 9 // 10]
-        for reach in (NEAR, FAR) if len(self.variables) > 3 else (NEAR,):
-            yield from self._grown(laws.Products, laws.PRODUCT, reach, 2)
-        for link in laws.RADIANS if largest <= math.pi else laws.DEGREES * int(largest <= 180):
+        for reach in (NEAR, FAR) if len(self.sample.variables) > 3 else (NEAR,):
+            yield from self._grown(laws.Products, shapes.PRODUCT, reach, 2)
+        for link in shapes.RADIANS if largest <= math.pi else shapes.DEGREES * int(largest <= 180):
             yield from self._grown(laws.Products, link, 0, 1)
         for offset in self._offsets():
-            yield from self._grown(laws.Products, laws.PRODUCT, NEAR // 8, 1, offset)
-        yield from self._grown(laws.Products, laws.PRODUCT, FAR, 4)
+            yield from self._grown(laws.Products, shapes.PRODUCT, NEAR // 8, 1, offset)
+        yield from self._grown(laws.Products, shapes.PRODUCT, FAR, 4)
 
     def sums(self) -> Found:
         yield from self._grown(laws.Sums, IDENTITY, NEAR, 3)
-        for link in (laws.ROOT, laws.RECIPROCAL):
+        for link in (shapes.ROOT, shapes.RECIPROCAL):
             yield from self._grown(laws.Sums, link, NEAR, 4)
         for offset in self._offsets()[-3:-1]:
-            yield from self._grown(laws.Sums, laws.RECIPROCAL, NEAR // 8, 2, offset)
+            yield from self._grown(laws.Sums, shapes.RECIPROCAL, NEAR // 8, 2, offset)
         yield from self._grown(laws.Sums, IDENTITY, NEAR, 12)
         if abs(self.sample.goal[self.rows]).max() < 30:
-            yield from self._grown(laws.Sums, laws.LOGARITHM, NEAR, 4)
-        if len(self.variables) > 3:
+            yield from self._grown(laws.Sums, shapes.LOGARITHM, NEAR, 4)
+        if len(self.sample.variables) > 3:
             yield from self._grown(laws.Sums, IDENTITY, FAR, 4)
-            yield from self._grown(laws.Sums, laws.ROOT, NEAR, 8)
+            yield from self._grown(laws.Sums, shapes.ROOT, NEAR, 8)
 
     def tariffs(self) -> Found:
         """One for all rows. If that leans on a category, then also one for each of its values."""
@@ -83,10 +78,10 @@ class Stepwise:
         for polynomial in self._tariffs(self.rows):
             yield polynomial
             if polynomial:
-                flags = (f for term, _ in polynomial for f in term.factors if f.operator == "equal")
-                uses = Counter(flag.arguments[0] for flag in flags)
-        for tests in sorted(self.sample.categories, key=lambda tests: -uses[tests[0].arguments[0]]):
-            if 1 < len(tests) <= MOST_CASES and uses[tests[0].arguments[0]] >= 2 * bool(uses):
+                flags = (f for term, _ in polynomial for f in term.tests if f.operator == "equal")
+                uses = Counter(flag[1] for flag in flags)
+        for tests in sorted(self.sample.categories, key=lambda tests: -uses[tests[0][1]]):
+            if 1 < len(tests) <= MOST_CASES and uses[tests[0][1]] >= 2 * bool(uses):
                 yield from self._by_cases(tests)
                 return
 
@@ -100,20 +95,18 @@ class Stepwise:
             if last is None:
                 return
             cases.append(last)
-        parts = list(cases[0])  # the commonest value is also that of any other
+        total = cases[0]  # the commonest value's is also that of any other
         for test, case in zip(tests[1:], cases[1:], strict=True):
-            change = collected([*case, *scaled(cases[0], Fraction(-1))])
-            parts += [(Monomial((*term.factors, test), term.divisors), c) for term, c in change]
-        yield collected(parts)
+            total = collected(*total, *choice(test, case, cases[0]), *scaled(cases[0], -1))
+        yield total
 
     def _tariffs(self, rows: Array, *, is_exact: bool = False) -> Found:
         """Once most rows fit, thresholds are also sought on the total so far, and on more rows."""
-        keys: list[Formula] = []
-        structure = None
+        structure, total = None, collected()
         wide = Regression(self.sample, IDENTITY, rows[:SNAPPED_ROWS])
         for regression in (Regression(self.sample, IDENTITY, rows[:TARIFF_ROWS]), wide):
-            family = Tariffs(regression, self.ranked)
-            family.keys += keys
+            family = Tariffs(regression)
+            family.keys += self._subtotals(total)
             start = structure or Structure(tuple(family.given()))
             model = regression.fit(start, np.ones(len(regression.rows)))
             model = yield from family.grown(model, MOST_TERMS)
@@ -123,23 +116,22 @@ class Stepwise:
             model = family.with_best_thresholds(
                 wide, wide.fit(model.structure, wide.trust_in(model))
             )
-            for polynomial in self._written(wide, model, rows):
-                keys = keys if polynomial is None else self._subtotals(polynomial)
-                yield polynomial
+            total = next(self._written(wide, model, rows), total)
+            yield total
             if not model.is_exact or (abs(model.errors) < 3).all():
                 return
-            moved = family.with_best_thresholds(wide, model, keys)
+            moved = family.with_best_thresholds(wide, model, partial(self._subtotals, total))
             if (abs(moved.errors) < 3).sum() > (abs(model.errors) < 3).sum() + 1:
                 model = moved
                 yield from self._written(wide, model, rows)
             structure = model.structure
 
-    def _subtotals(self, polynomial: Polynomial) -> list[Formula]:
-        """The sum as if one threshold were always met, as if none were, and as it is."""
-        tests = [f for term, _ in polynomial for f in term.factors if f.operator in THRESHOLDS]
-        smooth = tuple(part for part in polynomial if not set(tests) & set(part[0].factors))
-        sums = dict.fromkeys([*(supposing(polynomial, t) for t in tests[:3]), smooth, polynomial])
-        return [Factoriser(self.sample).formula(total) for total in sums if len(total) > 1]
+    def _subtotals(self, total: Polynomial, test: Formula | None = None) -> list[Formula]:
+        """The sum as if this threshold were always met, and as if none were."""
+        smooth = tuple(p for p in total if not any(t[0] in THRESHOLDS for t in p[0].tests))
+        met = collected(*((term.without(test) if test else term, c) for term, c in total))
+        sums = dict.fromkeys([met, smooth])
+        return [Factoriser(self.sample).formula(part) for part in sums if len(part) > 1]
 
     def _offsets(self) -> list[float]:
         """Whence the goal may be measured: as a change from 1 or 100%, or from beyond its range."""
@@ -149,13 +141,13 @@ class Stepwise:
         return [*changes, low - (high - low) * 2, high + (high - low) / 10, low - (high - low) / 10]
 
     def _law(self, kind: type[laws.Law], link: Link, reach: int) -> laws.Law | None:
-        if not self.variables or len(self.rows) < LEAST_ROWS:
+        if not self.sample.variables or len(self.rows) < LEAST_ROWS:
             return None
         rows = self.rows[Regression(self.sample, link, self.rows).target(0)[1] > 0]
         if len(rows) < max(LEAST_ROWS, 0.7 * len(self.rows)):
             return None
         count = PRODUCT_ROWS if link.is_product else SUM_ROWS
-        return kind(Regression(self.sample, link, rows[:count]), self.variables, reach)
+        return kind(Regression(self.sample, link, rows[:count]), reach)
 
     def _start(self, regression: Regression, terms: list[Term], offset: float = 0) -> Model:
         structure = Structure(tuple(terms), Factor(ONE, OFFSET if offset else None, offset))
@@ -174,7 +166,7 @@ class Stepwise:
                 model = family.pruned(model, all_terms=True)
             yield from self._written(family.regression, model, self.rows)
 
-    def _written(self, regression: Regression, model: Model, rows: Array) -> Found:
+    def _written(self, regression: Regression, model: Model, rows: Array) -> Iterator[Polynomial]:
         """Unless it explains little, or is clearly further from the goal than another was."""
         target, weights = regression.target(model.structure.offset.k)
         spread = np.median(abs(target - np.median(target)) * weights)

@@ -6,28 +6,30 @@ A new term is a parent, which is a product that the family offers, times one can
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from synth.search.strategies.formulas.floats import Array
-from synth.search.strategies.formulas.formula import ONE, TESTS, Formula
-from synth.search.strategies.formulas.regression import least
+from synth.search.strategies.formulas.formula import ONE, THRESHOLDS, Formula
+from synth.search.strategies.formulas.sample import PAIRED
 from synth.search.strategies.formulas.stepwise.regression import (
     NODE_BITS,
     TERM_BITS,
     Factor,
     Model,
     Regression,
-    Shape,
     Term,
     size,
     trust_in,
 )
+from synth.search.strategies.formulas.subsets import INDEPENDENT, least
 
-INDEPENDENT = 1e-11  # the least squared sine between a new term and the model
 SPARE_ROWS = 3  # for each fitted number
 Product = tuple[Factor, ...]
+Offers = Iterator[tuple[Sequence[Product], "Candidates"]]
+_score = attrgetter("score")
 
 
 class Candidates(NamedTuple):
@@ -47,28 +49,6 @@ class Candidates(NamedTuple):
             values, squares, bits = values[usable], squares[usable], bits[usable]
         return cls(values, squares, bits, lambda index: factor(int(usable[index])))
 
-    @classmethod
-    def listed(cls, regression: Regression, factors: Sequence[Factor]) -> "Candidates":
-        values = np.array([regression.column((factor,)) for factor in factors])
-        bits = np.array([NODE_BITS * size(factor.argument) for factor in factors])
-        return cls.of(values.reshape(-1, len(regression.rows)), bits, factors.__getitem__)
-
-    @classmethod
-    def shaped(
-        cls, arguments: "Candidates", shape: Shape, ks: Array, *, is_logged: bool = False
-    ) -> "Candidates":
-        """The shape of each argument, at each k in its row of `ks` that is not NaN."""
-        which, position = np.nonzero(np.isfinite(ks))
-        chosen = ks[which, position]
-        values = shape.values(arguments.values[which], chosen[:, None])
-
-        def factor(index: int) -> Factor:
-            argument = arguments.factor(int(which[index])).argument
-            return Factor(argument, shape, float(chosen[index]), is_logged=is_logged)
-
-        bits = arguments.bits[which] + 3 * NODE_BITS
-        return cls.of(np.log(abs(values)) if is_logged else values, bits, factor)
-
 
 class Family(ABC):
     """A kind of formula: the terms that may join a model, and how hard to look among them."""
@@ -78,16 +58,23 @@ class Family(ABC):
     polished = 2  # and optimised
     patience = 2  # steps without progress
 
-    def __init__(self, regression: Regression, variables: Sequence[Formula]) -> None:
-        self.regression, self.sample, self.variables = regression, regression.sample, variables
+    def __init__(self, regression: Regression) -> None:
+        self.regression, self.sample = regression, regression.sample
+        self.variables = self.sample.focus(PAIRED)
 
     def given(self) -> list[Term]:
         """The terms that every model has, until the last is pruned."""
         return [Term(is_given=True), *(Term((Factor(v),), is_given=True) for v in self.variables)]
 
     @abstractmethod
-    def offers(self, model: Model) -> Iterable[tuple[Sequence[Product], Candidates]]:
+    def offers(self, model: Model) -> Offers:
         """Parents, and the factors that may multiply each."""
+
+    def listed(self, factors: Iterable[Factor | Formula]) -> Candidates:
+        made = [f if isinstance(f, Factor) else Factor(f) for f in factors]
+        values = np.array([self.regression.column((factor,)) for factor in made])
+        bits = np.array([NODE_BITS * size(factor.argument) for factor in made])
+        return Candidates.of(values.reshape(-1, len(self.regression.rows)), bits, made.__getitem__)
 
     def refined(self, model: Model) -> Model:
         """With its inner constants fitted."""
@@ -129,7 +116,7 @@ class Family(ABC):
                 fitted.append(regression.fit(structure.with_term(None, term), trust))
             yield None
         fitted.sort(key=_score)
-        if fitted and (abs(fitted[0].errors) < 2).mean() > 0.9:  # then spare the optimiser's import
+        if fitted and (abs(fitted[0].errors) < 2).mean() > 0.9:
             gain = model.score - structure.bits - fitted[0].score + fitted[0].structure.bits
             is_worth_it = model.is_exact and gain > TERM_BITS
             return [self.pruned(self.refined(fitted[0]) if is_worth_it else fitted[0])]
@@ -216,10 +203,6 @@ def standard_errors(regression: Regression, design: Array, errors: Array, trust:
 
 def _outline(factors: Product) -> frozenset[Any]:
     """The same for terms that differ only in their constants."""
-    tests = (f.argument for f in factors if f.argument.operator in TESTS[:2])
-    others = (f._replace(k=f.k > 0) for f in factors if f.argument.operator not in TESTS[:2])
-    return frozenset([*others, *((test.arguments[0],) for test in tests), len(factors)])
-
-
-def _score(model: Model) -> float:
-    return model.score
+    tests = (f.argument for f in factors if f.argument.operator in THRESHOLDS)
+    others = (f._replace(k=f.k > 0) for f in factors if f.argument.operator not in THRESHOLDS)
+    return frozenset([*others, *((test[1],) for test in tests), len(factors)])

@@ -6,29 +6,13 @@ fixed first. The others are fitted again, which narrows their intervals.
 
 import math
 from collections import defaultdict
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
-from functools import reduce
 
 import numpy as np
 
 from synth.search.strategies.formulas.floats import Array
-from synth.search.strategies.formulas.formula import (
-    ONE,
-    ZERO,
-    Formula,
-    apply,
-    as_decimal,
-    constant,
-    exponential,
-    negated,
-    over,
-    parts_of,
-    plus,
-    raised,
-    replaced,
-    times,
-)
+from synth.search.strategies.formulas.formula import ONE, ZERO, Formula, apply, as_decimal
 from synth.search.strategies.formulas.literals import coefficients, decimals
 from synth.search.strategies.formulas.polynomials import UNIT, Monomial, Polynomial, collected
 from synth.search.strategies.formulas.stepwise.regression import (
@@ -38,19 +22,19 @@ from synth.search.strategies.formulas.stepwise.regression import (
     Link,
     Model,
     Regression,
-    Shape,
     Structure,
     Term,
+    size,
 )
 from synth.search.strategies.formulas.stepwise.selection import standard_errors
+from synth.search.strategies.formulas.stepwise.shapes import BINOMIAL, PI, exp
 
 DEVIATIONS = 3.5
 BIASED, BIAS_BITS = 20, 12  # labels that were rounded down move a fit by many deviations
 NORMS = (4, 4, 8, 8, 14, 14, 24, 24, 24, 24)
-ODD_BITS = 8  # against a divisor, where a decimal would do
-PI = apply("pi")
-LN_2, LN_10 = (apply("natural_log", constant(base)) for base in (2, 10))
-ROOTS = [apply("square_root", x) for x in (constant(2), constant(3), PI, times(constant(2), PI))]
+ODD_BITS = 8  # against a divisor where a decimal would do, but for a half-life or the like
+LN_2, LN_10 = apply("natural_log", 2), apply("natural_log", 10)
+ROOTS = [apply("square_root", square) for square in (2, 3, PI, ONE * 2 * PI)]
 SYMBOLS = {  # with the bits that each must save
     **dict.fromkeys((Monomial((PI,)), Monomial((), (PI,))), 16),
     **dict.fromkeys((Monomial((PI, PI)), Monomial((), (PI, PI))), 26),
@@ -59,10 +43,9 @@ SYMBOLS = {  # with the bits that each must save
 }
 BASES = {Monomial((LN_2,)): 8, Monomial((LN_10,)): 8}  # of powers
 LOG_BASES = {Monomial((), (LN_10,)): 0, Monomial((), (LN_2,)): 20}
-BINOMIAL = Shape(lambda u, k: 1 + k * u, lambda u, k: plus(ONE, times(u, k)))
 
 
-def polynomials(regression: Regression, model: Model, rows: Array) -> Iterator[Polynomial | None]:
+def polynomials(regression: Regression, model: Model, rows: Array) -> Iterator[Polynomial]:
     """The model as the goal's own sum of terms, in a few spellings, fitted on these rows."""
     sample, link = regression.sample, regression.link
     wider = Regression(sample, link, rows, is_exact=model.is_exact)
@@ -72,9 +55,9 @@ def polynomials(regression: Regression, model: Model, rows: Array) -> Iterator[P
     if len(rows) < len(model.structure.terms) + len(model.structure.free) + 3:
         return
 
-    def written(link: Link, structure: Structure) -> Iterator[Polynomial | None]:
+    def written(link: Link, structure: Structure) -> Iterator[Polynomial]:
         fits = Regression(sample, link, rows, is_exact=model.is_exact)
-        structure = yield from _snapped(fits, structure)
+        structure = _snapped(fits, structure)
         if link == IDENTITY:
             yield _sum(structure)
         elif link.is_product:
@@ -82,7 +65,7 @@ def polynomials(regression: Regression, model: Model, rows: Array) -> Iterator[P
             for product in dict.fromkeys(_products(fits, structure)):
                 yield from written(outer, _around(product, structure.offset, outer))
         else:
-            body = reduce(plus, (times(t.formula, constant(c)) for t, c in _sum(structure)), ZERO)
+            body = sum((t.formula * c for t, c in _sum(structure)), ZERO)
             yield from written(IDENTITY, _around(link.write(body), structure.offset, IDENTITY))
 
     yield from written(link, model.structure)
@@ -95,7 +78,7 @@ def _around(formula: Formula, offset: Factor, link: Link) -> Structure:
     return Structure((term,), offset)
 
 
-def _snapped(regression: Regression, structure: Structure) -> Generator[None, None, Structure]:
+def _snapped(regression: Regression, structure: Structure) -> Structure:
     """With every number fixed, but for the constant factor of a product."""
     everywhere, is_product = np.ones(len(regression.rows)), regression.link.is_product
     while True:
@@ -120,7 +103,6 @@ def _snapped(regression: Regression, structure: Structure) -> Generator[None, No
             structure = structure._replace(terms=tuple(terms))
         else:
             structure = structure.with_term(number)
-        yield None
 
 
 def _estimates(regression: Regression, model: Model) -> tuple[Array, Array]:
@@ -141,6 +123,8 @@ def _estimates(regression: Regression, model: Model) -> tuple[Array, Array]:
     if is_near.sum() >= max(12 * count, 0.98 * len(errors)) and errors[is_near].std() > 0.5:
         for norm in NORMS:
             errors = (model.errors - design @ moves) * is_near
+            if abs(errors).max() > 2 * DEVIATIONS:  # it diverges, where few rows fix some number
+                return estimates, deviations[:count]
             moves += regression.solved(design, errors, abs(errors) ** (norm / 2 - 1)) / (norm - 1)
         deviations *= math.sqrt(3 / NORMS[-1])
     return estimates + moves[:count], deviations[:count]
@@ -176,36 +160,34 @@ def _constants(
     else:
         is_multiplier = any(not factor.is_logged for factor in number.factors)
         is_rate = is_multiplier and regression.link.is_product
-        plain = Monomial.of([factor.argument for factor in number.factors if not factor.shape])
+        plain = Monomial.of(*(factor.argument for factor in number.factors if not factor.shape))
         has_log = any(factor.operator == "natural_log" for factor in plain.factors)
     symbols = {UNIT: 0} | (BASES if is_rate else LOG_BASES if has_log else {})
     least = math.inf
     for symbol, extra in (symbols | (SYMBOLS if is_multiplier else {})).items():
-        if extra < least and (size := float(regression.argument(symbol.formula)[0])) > 0:
+        if extra < least and (unit := float(regression.argument(symbol.formula)[0])) > 0:
             regression.sample.spend(25)
-            for bits, ratio in coefficients(low / size, high / size, (), 2):
+            for bits, ratio in coefficients(low / unit, high / unit, (), 2):
                 is_odd = ratio.denominator > 12 and as_decimal(ratio) is None
                 if is_multiplier or not is_odd:
-                    least = min(
-                        least,
-                        bits := bits + extra + ODD_BITS * (is_odd and isinstance(number, Term)),
-                    )
-                    yield bits, Constant(float(ratio) * size, ratio, symbol)
+                    bits += extra + ODD_BITS * (is_odd and isinstance(number, Term) and not is_rate)
+                    least = min(least, bits)
+                    yield bits, Constant(float(ratio) * unit, ratio, symbol)
     if is_rate and -5 < low < high < 5 and low * high > 0:
         for bits, base in decimals(math.exp(low), math.exp(high)):
-            symbol = Monomial((apply("natural_log", constant(base)),))
+            symbol = Monomial((apply("natural_log", base),))
             yield bits + 5, Constant(math.log(base), Fraction(1), symbol)
 
 
 def _constant(number: Constant) -> Formula:
     ratio, symbol = number.ratio, number.symbol.formula
     is_divisor = abs(ratio.numerator) == 1 or (ratio.denominator > 12 and not as_decimal(ratio))
-    return over(symbol, constant(1 / ratio)) if is_divisor else times(constant(ratio), symbol)
+    return symbol / (1 / ratio) if is_divisor else ONE * ratio * symbol
 
 
 def _formula(factor: Factor) -> Formula:
     if factor.shape and factor.snapped:
-        return factor.shape.formula(factor.argument, _constant(factor.snapped))
+        return Formula(factor.shape.of(factor.argument, _constant(factor.snapped)))
     return factor.argument
 
 
@@ -213,14 +195,13 @@ def _sum(structure: Structure) -> Polynomial:
     parts = []
     for term in structure.terms:
         assert term.snapped
-        _, ratio, symbol = term.snapped
-        whole = Monomial.of([*map(_formula, term.factors), symbol.formula])
+        whole = Monomial.of(*map(_formula, term.factors), term.snapped.symbol.formula)
         if LN_10 in whole.divisors:
-            logarithm = next(f for f in whole.factors if f.operator == "natural_log")
-            change = over(times(apply("common_log", *logarithm.arguments), LN_10), logarithm)
-            whole = Monomial.of([*map(_formula, term.factors), symbol.formula, change])
-        parts.append((whole, ratio))
-    return collected(sorted(parts, key=lambda part: len(list(parts_of(part[0].formula)))))
+            log = next(f for f in whole.factors if f.operator == "natural_log")
+            change = apply("common_log", log[1]) * LN_10 / log
+            whole = Monomial.of(*whole.tests, whole.formula, change)
+        parts.append((whole, term.snapped.ratio))
+    return collected(*sorted(parts, key=lambda part: size(part[0].formula)))
 
 
 def _products(regression: Regression, structure: Structure) -> Iterator[Formula]:
@@ -232,17 +213,15 @@ def _products(regression: Regression, structure: Structure) -> Iterator[Formula]
                 continue
             factor, exponent = term.factors[0], term.snapped.ratio
             if not factor.is_logged:
-                power = times(_formula(factor), _constant(term.snapped))
-                powers[exponential(power)] += 1
+                powers[exp(_formula(factor) * _constant(term.snapped))] += 1
             elif factor.shape is BINOMIAL and factor.snapped and factor.k and style:
-                above, below = Monomial.of([factor.argument])
+                above, below = Monomial.of(factor.argument)
                 top, bottom = Monomial(above).formula, Monomial(below).formula
                 k = factor.snapped
                 if style == 2 and k.symbol == UNIT:
-                    top = top if k.ratio > 0 else negated(top)
-                    powers[plus(times(bottom, constant(1 / abs(k.ratio))), top)] += exponent
+                    powers[bottom * (1 / abs(k.ratio)) + (top if k.ratio > 0 else -top)] += exponent
                 else:
-                    powers[plus(bottom, times(top, _constant(k)))] += exponent
+                    powers[bottom + top * _constant(k)] += exponent
                 for divisor in below:
                     powers[divisor] -= exponent
             else:
@@ -251,15 +230,13 @@ def _products(regression: Regression, structure: Structure) -> Iterator[Formula]
         signs = np.sign(regression.argument(product) * regression.link.undo(regression.goal))
         if signs.mean() < 0:
             odd = next((b for b, e in powers.items() if e % 2 and b.operator == "subtract"), None)
-            product = replaced(product, {odd: _reversed(odd)} if odd else {})
+            product = product.replaced({odd: _reversed(odd)} if odd else {})
         is_signed = structure.offset.shape or abs(signs.mean()) > 0.9
-        yield product if is_signed else apply("absolute", product)
+        yield product if is_signed else abs(product)
 
 
 def _reversed(base: Formula) -> Formula:
-    return (
-        apply("subtract", *base.arguments[::-1]) if base.operator == "subtract" else negated(base)
-    )
+    return apply("subtract", base[2], base[1]) if base.operator == "subtract" else -base
 
 
 def _product(regression: Regression, powers: dict[Formula, Fraction]) -> Formula:
@@ -273,6 +250,6 @@ def _product(regression: Regression, powers: dict[Formula, Fraction]) -> Formula
             groups[abs(exponent)][exponent < 0].append(base)
     factors = []
     for exponent, (above, below) in sorted(groups.items(), key=lambda g: (g[0] != 1, g[0])):
-        power = raised(Monomial(tuple(above or below), tuple(above and below)).formula, exponent)
-        factors.append(power if above else over(ONE, power))
-    return Monomial.of(factors).formula
+        power = Monomial(tuple(above or below), tuple(above and below)).formula ** exponent
+        factors.append(power if above else ONE / power)
+    return Monomial.of(*factors).formula

@@ -1,4 +1,4 @@
-"""Which few terms of a library add up to the goal, on a few rows and then on as many as can."""
+"""Best-subset regression as in RANSAC: a few terms that fit a few rows, then all that agree."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -13,7 +13,7 @@ from synth.search.strategies.formulas.polynomials import Monomial
 from synth.search.strategies.formulas.sample import Sample
 
 TERM_BITS = 8  # a sign and a coefficient, roughly
-FACTOR_BITS = 3
+FACTOR_BITS, CHOICE_BITS = 3, 5
 STRAY_BITS = 24  # to set a row aside
 BEAM = (12, 48)  # the least and the most sums kept at each length
 BEAM_ELEMENTS = 36_000
@@ -50,8 +50,9 @@ class Library:
 
 
 def _factor_bits(sample: Sample, factor: Formula) -> float:
-    writer = sample.writer
-    return FACTOR_BITS + (writer.test_bits if factor.operator in TESTS else writer.bits)(factor)
+    if factor.operator in TESTS:
+        return FACTOR_BITS + CHOICE_BITS + sample.writer.test_bits(factor)
+    return FACTOR_BITS + sample.writer.bits(factor)
 
 
 def term_values(sample: Sample, term: Monomial) -> Array:
@@ -73,6 +74,9 @@ class _Beam(NamedTuple):
     basis: Array  # orthonormal, spanning the members
     residual: Array
     novelty: Array  # of every term: its squared length outside that span
+
+    def only(self, kept: Array) -> "_Beam":
+        return _Beam(*(part[kept] for part in self))
 
 
 def supports(
@@ -96,9 +100,7 @@ def supports(
         sample.spend(85, 14 * beam.novelty.size)
         beam = _extended(beam, matrix, bits, limit)
         if not sample.problem.noisy:
-            beam = _Beam(
-                *(part[_least_bits(beam.bits, length, 0) < sample.ceiling] for part in beam)
-            )
+            beam = beam.only(_least_bits(beam.bits, length, 0) < sample.ceiling)
         fitting = (beam.residual**2).sum(axis=1) <= limit
         found = []
         for chosen, total in zip(beam.members[fitting].tolist(), beam.bits[fitting], strict=True):
@@ -109,7 +111,7 @@ def supports(
                 found.append(Support(terms, kept, _least_bits(total, length, len(strays))))
         yield found
         if len(rows) > length + 2:  # a sum that fits with rows to spare needs no more terms
-            beam = _Beam(*(part[~fitting] for part in beam))
+            beam = beam.only(~fitting)
         if not len(beam.bits):
             return
 
