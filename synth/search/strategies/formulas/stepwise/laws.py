@@ -62,7 +62,8 @@ class Law(Family):
             sides = (tuple(v for v, e in pairs for _ in range(sign * e)) for sign in (1, -1))
             return Factor(Monomial(*sides).formula * (extra[which] if extra else ONE))
 
-        bits = np.tile(2 * NODE_BITS * (abs(table).sum(axis=1) + bool(extra)), len(multipliers))
+        sizes = (abs(table) - table / 100).sum(axis=1) + bool(extra)  # ln(u) before ln(1/u)
+        bits = np.tile(2 * NODE_BITS * sizes, len(multipliers))
         values = (multipliers[:, None] * values).reshape(len(bits), -1)
         return Candidates.of(values, bits, factor)
 
