@@ -1,9 +1,12 @@
-"""Check digits: the schemes that are no weighted sum of digits, and how a check is written."""
+"""Check digits: the standard schemes, the parts of any other, and how a check is written."""
 
 from itertools import cycle
+from typing import NamedTuple
 
+from synth.operators.cues import cue
 from synth.operators.declaration import Items, Number, Word, operator
-from synth.operators.digits import digits_of
+from synth.operators.digits import digits_of, luhn_sum, weighted_digits_from_right
+from synth.operators.roles import Role
 
 LONGEST_CODE = 60  # digits
 CHARACTERS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -18,6 +21,29 @@ DIHEDRAL = (
 )
 VERHOEFF = "01234567891576283094580379614289160435279453126870428657390127938064157046913258"
 DIHEDRAL_INVERSES = "0432156789"
+
+
+class Scheme(NamedTuple):
+    weights: tuple[int, ...]  # from the last digit back, repeating; none for Luhn's doubling
+    marks: str  # the check for each remainder of the sum; a space where there is none
+
+
+SCHEMES = {
+    "Luhn": Scheme((), "0987654321"),
+    "GTIN": Scheme((3, 1), "0987654321"),
+    "ISBN-10": Scheme(tuple(range(2, 11)), "0X987654321"),
+    "mod 11": Scheme(tuple(range(2, 8)), "00987654321"),
+    "NHS": Scheme(tuple(range(2, 11)), "0 987654321"),
+    "ABA": Scheme((7, 3, 1), "0987654321"),
+}
+
+
+@operator(role=Role.READER, cues=cue(r"\A.*(\d[- .]?){5}", *SCHEMES))
+def check_digit(text: str, scheme: str) -> str | None:
+    """The digit that a scheme, such as "Luhn" or "GTIN" (EAN, UPC), puts after a text's digits."""
+    weights, marks = SCHEMES[scheme]
+    total = weighted_digits_from_right(text, weights) if weights else luhn_sum(text)
+    return marks[total % len(marks)].strip() or None
 
 
 def character_values(text: str) -> list[int]:

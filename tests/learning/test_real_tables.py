@@ -37,7 +37,7 @@ def patients(count, seed):
 
 @pytest.fixture(scope="module")
 def session():
-    session = synth.Session(patients(240, 0), grammar="rules", timeout=16, jobs=1)
+    session = synth.Session(patients(240, 0), grammar="rules", timeout=8, jobs=1)
     session.learn()
     return session
 

@@ -1,11 +1,18 @@
+import sys
 from dataclasses import replace
 from decimal import Decimal
+from random import Random
 
+import numpy as np
 import pytest
 from support import best_formula, pose
 from tasks import draw_rows
 
 from synth.language.printer import Printer
+from synth.search.strategies.formulas.formula import ONE, apply, column, excess
+from synth.search.strategies.formulas.sample import Sample
+from synth.search.strategies.formulas.search import formulas
+from synth.search.strategies.formulas.stepwise import regression, snapping
 
 
 def problem_of(name, size, wrong=()):
@@ -20,7 +27,6 @@ def found(problem):
     return Printer(problem.grammar).text(best_formula(problem))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "program"),
     [
@@ -60,3 +66,33 @@ def test_one_row_earns_no_cap():
 def test_within_a_tolerance_an_endless_result_is_rounded():
     problem = replace(problem_of("cone_volume", 60), tolerance=Decimal("0.05"))
     assert found(problem) == "round(h * r ^ 2 * pi / 3, 2)"
+
+
+def test_a_law_is_fitted_without_scipy(monkeypatch):
+    monkeypatch.setitem(sys.modules, "scipy.optimize", None)
+    assert found(problem_of("write_down", 40)) == "round(cost * pow(0.82, years), 2)"
+
+
+def test_noise_within_the_tolerance_is_not_looked_past():
+    random = Random(0)
+    rows = [
+        [str(x), f"{x * 0.0488 - 7.3 + random.gauss(0, 0.045):.2f}"] for x in range(0, 4000, 20)
+    ]
+    problem = replace(pose("arithmetic", ["x"], rows, noisy=True), tolerance=Decimal("0.1"))
+    assert not any(problem.progress.look_on for _ in formulas(problem))
+    assert found(problem).count("x") == 1
+
+
+def test_terms_that_few_rows_show_leave_the_estimates_finite():
+    random, x = Random(11), column("x")
+    xs = [random.randrange(10**5) for _ in range(200)]
+    sample = Sample(
+        pose("arithmetic", "x", [(str(n), f"{n * 0.1234:.2f}") for n in xs], noisy=True)
+    )
+    top = sorted(xs)
+    steps = [apply("at_least", x, top[place]) for place in (-4, -2)]
+    parts = [x, ONE, excess(x, top[-4]), excess(x, top[-3]), *steps, excess(x, top[-6])]
+    terms = tuple(regression.Term((regression.Factor(part),)) for part in parts)
+    fits = regression.Regression(sample, regression.IDENTITY, np.arange(200), is_exact=True)
+    estimates, _ = snapping._estimates(fits, fits.fit(regression.Structure(terms), np.ones(200)))
+    assert estimates[0] == pytest.approx(0.1234) and abs(estimates).max() < 1

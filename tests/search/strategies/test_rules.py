@@ -72,8 +72,7 @@ CLASSES = [
 ]
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("noise", [0, 0.03])
+@pytest.mark.parametrize("noise", [0, pytest.param(0.03, marks=pytest.mark.slow)])
 @pytest.mark.parametrize(("grammar", "columns", "draw", "rule", "text"), CLASSES)
 def test_each_class_is_learned(grammar, columns, draw, rule, text, noise):
     assert learned(grammar, columns, table(draw, rule, 500, noise)) == text
@@ -237,7 +236,7 @@ def test_every_set_of_rows_is_what_its_test_means():
 def test_a_rule_on_the_weekday_and_the_hour():
     times = [datetime(2024, 1, 1) + timedelta(minutes=7919 * n * n % 500_000) for n in range(300)]
     rows = [(str(t), "yes" if t.weekday() > 4 or t.hour >= 18 else "no") for t in times]
-    model = synth.learn(rows, jobs=1)
+    model = synth.learn(rows, grammar="rules", jobs=1)
     later = ["2030-06-01 09:00:00", "2030-06-03 17:59:00", "2030-06-03 18:00:00"]
     assert model.predict(later) == ["yes", "no", "yes"]
 
@@ -275,3 +274,8 @@ def test_a_large_set_of_values_is_not_written_out():
     numbers = Category(Context(problem), column("x"))
     wanted = Context(problem).classes()
     assert numbers.fit(Labelling(wanted[True], wanted[False])) == []
+
+
+def test_products_beyond_the_range_of_floats():
+    rows = [(str(n * 10**60), "yes" if n % 7 < 3 else "no") for n in range(1, 30)]
+    assert found(pose("polynomial", "x", rows, noisy=True))

@@ -6,8 +6,8 @@ from synth.export.excel.forms.declaration import form
 from synth.export.excel.forms.patterns import all_extracted, has_match, nth_of, replaced
 from synth.export.excel.operands import Number, Text
 from synth.export.operands import Fixed, MismatchError
+from synth.operators.check_digits import SCHEMES
 from synth.operators.digits import CLOCK, DOUBLED, HOUR, ISO_DATE
-from synth.operators.numerals.check_digits import SCHEMES
 
 
 def _whole(xl: Excel, code: str) -> Number:

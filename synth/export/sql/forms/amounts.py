@@ -11,8 +11,8 @@ from synth.export.sql.forms.case import lower_but_for_sigma
 from synth.export.sql.forms.declaration import form
 from synth.export.sql.forms.digits import luhn_sum, weighted_digits_from_right
 from synth.export.sql.operands import Fixed, Kind, Number, Text, Value
+from synth.operators.check_digits import SCHEMES
 from synth.operators.numerals import degrees, fractions, money
-from synth.operators.numerals.check_digits import SCHEMES
 
 LARGEST_DENOMINATOR = 1000
 

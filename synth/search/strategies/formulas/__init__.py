@@ -1,13 +1,15 @@
 """Formulas on exact decimals, with their constants solved.
 
 Shapes are found in floating point, on a `Sample` of the rows; the driver judges them exactly.
+`search` runs the course, and `leader` keeps the best so far.
 
-    libraries ─► regression ─► constants ─► pieces ─► covering ─► joining
-    (terms)         (which few)   (shortest)   (+rounding) (several)  (max, min, if)
+    libraries ─► subsets ─► constants ─► pieces ─► covering ─► joining
+    (terms)    (which few)  (shortest) (+rounding) (several)  (max, min, if)
 
 `stepwise` finds terms that hold constants of their own, as laws and tariffs do.
 `congruences` solves check digits and other remainders, which no regression can see, and
-`residues` polynomials in a user's modular arithmetic.
+`residues` polynomials in a user's modular arithmetic. The sketches of `formula`, and their
+`writer`, serve rules and checksums too.
 """
 
 from synth.language.types import Type

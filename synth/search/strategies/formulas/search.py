@@ -146,19 +146,14 @@ class _Search:
         """Single pieces, found on windows of these sizes until one explains nearly every row."""
         sample = self.sample
         for size in windows:
-            window, widest = sample.draw(np.flatnonzero(sample.complete), size), np.zeros(0, int)
-            for is_retry in (False, True):
-                for piece in self._pieces(self._library(terms), window):
-                    if piece is not None:
-                        widest = max(widest, np.flatnonzero(sample.right(piece.formula)), key=len)
-                        if terms is not libraries.tiers:  # more tests would only patch its knots
-                            self.covering.add(piece)
-                    yield piece and piece.formula
-                is_wide = nearly_all(len(widest), sample.size)
-                if is_retry or not is_wide or set(window.tolist()) <= set(widest.tolist()):
-                    break
-                window = sample.draw(widest, size)  # wrong labels may have hidden a shorter sum
-            if is_wide or size >= sample.size:
+            window, widest = sample.draw(np.flatnonzero(sample.complete), size), 0
+            for piece in self._pieces(self._library(terms), window):
+                if piece is not None:
+                    widest = max(widest, int(sample.right(piece.formula).sum()))
+                    if terms is not libraries.tiers:  # more tests would only patch its knots
+                        self.covering.add(piece)
+                yield piece and piece.formula
+            if nearly_all(widest, sample.size) or size >= sample.size:
                 return
 
     def _pieces(self, library: Library, window: Array) -> Iterator[Piece | None]:

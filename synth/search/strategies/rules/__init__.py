@@ -1,10 +1,9 @@
 """Learners for classes of rules.
 
 `learner` runs the course. `predicates` holds tests on `features` as `rowsets`, with literals from
-`cuts`; `text_parts`, `numbers`, `halfspaces` and `counts` add to it. `conjunctions` joins
-tests, and `covering` and `bands` join those into `decision_lists`. `scores` adds up points where
-no list is exact, by `logistic` regression.
-`direct` solves the classes that are a single literal.
+`cuts`; `text_parts`, `numbers`, `halfspaces` and `counts` add to it. `conjunctions` joins tests,
+and `covering` and `bands` join those into `decision_lists`. `scores` adds up points where no list
+is exact, by `logistic` regression. `direct` solves the classes that are a single literal.
 """
 
 from collections import Counter

@@ -24,6 +24,7 @@ OUTLYING = 1.5  # log-odds against its own label at which a row is taken to be m
 SCALES = (*range(1, 13), 15, 20, 30, 50, 100, 300, 1000)  # tried for the smallest weight
 LEAST_SHARE = 1e-9  # of the largest weight, for another to count
 CLIMBS = 6
+HUGE = 10**150  # its square is still a float
 
 
 def polynomials(context: Context, columns: Sequence[Formula]) -> Iterator[list[Formula]]:
@@ -68,7 +69,9 @@ class _Sample:
         self.wanted = np.array([labelling.holds >> row & 1 for row in rows])
         values = context.values.on(rows)
         context.spend(len(rows) * (1 + 0.15 * len(terms)))
-        self.columns = np.array([values[term] for term in terms], float).T
+        self.columns = (
+            np.array([values[t] for t in terms], object).clip(-HUGE, HUGE).astype(float).T
+        )
 
     def misses(self, weights: Sequence[float] | Array) -> float:
         """With the best threshold."""

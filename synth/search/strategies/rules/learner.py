@@ -13,11 +13,11 @@ from synth.search.budget import SECOND
 from synth.search.problem import Problem
 from synth.search.strategies.formulas.formula import literal
 from synth.search.strategies.rules.bands import banded
-from synth.search.strategies.rules.conjunctions import Effort, covered
+from synth.search.strategies.rules.conjunctions import Effort
 from synth.search.strategies.rules.counts import Counting
 from synth.search.strategies.rules.covering import Coverer, Shape
 from synth.search.strategies.rules.decision_lists import Case, DecisionList, Phrasing
-from synth.search.strategies.rules.features import Context, Quantity, Test
+from synth.search.strategies.rules.features import Context, Test
 from synth.search.strategies.rules.predicates import CUTS, Predicates
 from synth.search.strategies.rules.rowsets import Labelling, Rows
 
@@ -277,19 +277,10 @@ class _Learner:
         return [pair for pair in dict.fromkeys(wishes) if pair[0].is_mixed][:MOST_WISHES]
 
     def _undecided_parts(self) -> list[Rows]:
-        """The rows left when the purest tests have decided, or those of the best list."""
+        """The rows left when the purest tests have decided, or one of those in the best list."""
         everything = left = self.context.everything
-        parts = []
-        for term, _ in self.best.cases:
-            exact = [test for test in term if not isinstance(test.feature, Quantity)]
-            if len(exact) == len(term):
-                left &= ~covered(term, everything)
-            else:
-                parts.append(covered(exact, everything))
-        parts = [left & part for part in parts]
         sides = [side for test in self._tests() for side in (test.rows, everything ^ test.rows)]
-        parts += [everything ^ side for side in sides if self._is_decided(side)]
-        left = everything
+        parts = [everything ^ side for side in sides if self._is_decided(side)]
         for _ in range(DECIDING_TESTS):
             sides = [left & test.rows for test in self.predicates.plain]
             self.context.spend(len(sides) * (1 + len(self.classes) * self.context.count_work))

@@ -2,4 +2,6 @@
 
 laws, tariffs ─► selection ─► regression ─► snapping
 (candidates)     (which few)   (robust fit)  (short literals)
+
+`shapes` has the functions that laws are made of.
 """

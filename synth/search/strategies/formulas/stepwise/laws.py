@@ -5,7 +5,7 @@ one argument, a monomial or a difference, which is that work's symmetry.
 """
 
 import math
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import combinations, permutations, product
 
@@ -143,17 +143,15 @@ class Products(Law):
         for factor in (f for f in model.structure.factors if f.shape and self.reach):
             yield from (([()], candidates) for candidates in self._near(factor))
 
-    def paired(self, start: Model) -> Generator[None, None, Model]:
-        """The best two factors at once, by meeting in the middle.
+    def paired(self, start: Model) -> Model:
+        """The best two factors of those offered so far, by meeting in the middle.
 
         Two factors complete the model if they are parallel once it and the goal are projected out.
         Sorted along any direction, parallel vectors are neighbours.
         """
         regression, rows = self.regression, np.argsort(abs(start.errors))[:PAIRED_ROWS]
-        for _ in self.offers(start):
-            yield None
         weights, design = regression.target(0)[1][rows], regression.design(start)[rows]
-        if len(rows) < design.shape[1] + 6:
+        if len(rows) < design.shape[1] + 6 or not self._built:
             return start
         basis = np.linalg.qr(np.column_stack([design, start.errors[rows]]), mode="complete")[0]
         basis = basis[:, design.shape[1] :][:, :PAIRED_AXES] * weights[:, None]

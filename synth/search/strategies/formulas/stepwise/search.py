@@ -26,7 +26,6 @@ from synth.search.strategies.formulas.stepwise.regression import (
     Model,
     Regression,
     Structure,
-    Term,
 )
 from synth.search.strategies.formulas.stepwise.snapping import polynomials
 from synth.search.strategies.formulas.stepwise.tariffs import Tariffs
@@ -41,12 +40,12 @@ Found = Iterator[Polynomial | None]
 class Stepwise:
     def __init__(self, sample: Sample, rows: Array) -> None:
         self.sample, self.rows, self._least_error = sample, rows, math.inf
+        self._factoriser = Factoriser(sample)
 
     def power_law(self) -> Found:
-        if family := self._law(laws.Products, shapes.PRODUCT, 0):
-            model = self._start(family.regression, family.given())
-            if model.is_exact:
-                yield from self._written(family.regression, model, self.rows)
+        family = self._law(laws.Products, shapes.PRODUCT, 0)
+        if family and (model := self._start(family)).is_exact:
+            yield from self._written(family.regression, model, self.rows)
 
     def products(self) -> Found:
         """Short ones under each outer function first."""
@@ -113,9 +112,8 @@ class Stepwise:
             if structure == model.structure or (is_exact and not model.is_exact):
                 return
             model = family.pruned(model, all_terms=True)
-            model = family.with_best_thresholds(
-                wide, wide.fit(model.structure, wide.trust_in(model))
-            )
+            model = wide.fit(model.structure, wide.trust_in(model))
+            model = family.with_best_thresholds(wide, model)
             total = next(self._written(wide, model, rows), total)
             yield total
             if not model.is_exact or (abs(model.errors) < 3).all():
@@ -131,7 +129,7 @@ class Stepwise:
         smooth = tuple(p for p in total if not any(t[0] in THRESHOLDS for t in p[0].tests))
         met = collected(*((term.without(test) if test else term, c) for term, c in total))
         sums = dict.fromkeys([met, smooth])
-        return [Factoriser(self.sample).formula(part) for part in sums if len(part) > 1]
+        return [self._factoriser.formula(part) for part in sums if len(part) > 1]
 
     def _offsets(self) -> list[float]:
         """Whence the goal may be measured: as a change from 1 or 100%, or from beyond its range."""
@@ -149,19 +147,22 @@ class Stepwise:
         count = PRODUCT_ROWS if link.is_product else SUM_ROWS
         return kind(Regression(self.sample, link, rows[:count]), reach)
 
-    def _start(self, regression: Regression, terms: list[Term], offset: float = 0) -> Model:
-        structure = Structure(tuple(terms), Factor(ONE, OFFSET if offset else None, offset))
+    def _start(self, family: laws.Law, offset: float = 0) -> Model:
+        structure = Structure(
+            tuple(family.given()), Factor(ONE, OFFSET if offset else None, offset)
+        )
+        regression = family.regression
         return regression.polished(regression.fit(structure, np.ones(len(regression.rows))))
 
     def _grown(
         self, kind: type[laws.Law], link: Link, reach: int, longest: int, offset: float = 0
     ) -> Found:
         if family := self._law(kind, link, reach):
-            model = start = self._start(family.regression, family.given(), offset)
-            if isinstance(family, laws.Products) and reach and not offset and not start.is_exact:
-                model = yield from family.paired(start)
-            if (abs(model.errors) > 2).mean() > 0.1 or (model is start and not link.is_product):
+            model = start = self._start(family, offset)
+            if _is_rough(start) or not link.is_product:
                 model = yield from family.grown(start, longest)
+            if isinstance(family, laws.Products) and reach and not offset and _is_rough(model):
+                model = min(model, family.paired(start), key=lambda m: m.score)
             if not link.is_product:
                 model = family.pruned(model, all_terms=True)
             yield from self._written(family.regression, model, self.rows)
@@ -175,3 +176,7 @@ class Stepwise:
         if model.is_exact or (model.scale < EXPLAINED * spread and error < 1.5 * self._least_error):
             self._least_error = min(self._least_error, error)
             yield from polynomials(regression, model, rows[:SNAPPED_ROWS])
+
+
+def _is_rough(model: Model) -> bool:
+    return bool((abs(model.errors) > 2).mean() > 0.1)

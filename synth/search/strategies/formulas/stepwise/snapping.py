@@ -121,11 +121,12 @@ def _estimates(regression: Regression, model: Model) -> tuple[Array, Array]:
     deviations = standard_errors(regression, design, errors, model.trust)
     is_near = abs(errors) < 1.3
     if is_near.sum() >= max(12 * count, 0.98 * len(errors)) and errors[is_near].std() > 0.5:
+        errors = errors * is_near
         for norm in NORMS:
+            moves += regression.solved(design, errors, abs(errors) ** (norm / 2 - 1)) / (norm - 1)
             errors = (model.errors - design @ moves) * is_near
             if abs(errors).max() > 2 * DEVIATIONS:  # it diverges, where few rows fix some number
                 return estimates, deviations[:count]
-            moves += regression.solved(design, errors, abs(errors) ** (norm / 2 - 1)) / (norm - 1)
         deviations *= math.sqrt(3 / NORMS[-1])
     return estimates + moves[:count], deviations[:count]
 
