@@ -3,10 +3,10 @@
 import random
 import re
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import compress, count, groupby, repeat, starmap
-from operator import is_, itemgetter, not_
+from itertools import compress, count, groupby, repeat
+from operator import is_, not_
 from typing import NamedTuple
 
 from synth.errors import InputError
@@ -110,20 +110,20 @@ def survey(dataset: Dataset, seed: int) -> Survey:
     footer: deque[Record] = deque(maxlen=FOOTER_ROWS)
     for batch in batches_of(dataset.records):
         examples = batch.labelled()
-        keys = list(starmap(draw, repeat((), len(batch.lines))))
-        if len(examples.lines) in (0, len(keys)):
+        if len(examples.lines) in (0, len(batch.lines)):
             are_blank = [not examples.lines]
-            (labelled if examples.lines else blank).offer(batch, keys)
+            (labelled if examples.lines else blank).offer(batch, draw)
         else:
+            keys = [draw() for _ in batch.lines]
             are_blank = list(map(is_, batch.labels, repeat(None)))
-            blanks = list(compress(count(), are_blank))
-            blank.offer(batch.at(blanks), cells_at(keys, blanks))
-            labelled.offer(examples, list(compress(keys, map(not_, are_blank))))
+            blanks = batch.at(list(compress(count(), are_blank)))
+            blank.offer(blanks, compress(keys, are_blank).__next__)
+            labelled.offer(examples, compress(keys, map(not_, are_blank)).__next__)
         for is_blank, _ in groupby(are_blank):
             runs, was_blank = runs + (is_blank is not was_blank), is_blank
         checksum.add(examples)
         gappy.update(n for n, cells in enumerate(examples.rows.columns) if not all_filled(cells))
-        ends = batch.at(range(len(keys))[-FOOTER_ROWS:])
+        ends = batch.at(range(len(batch.lines))[-FOOTER_ROWS:])
         footer.extend(zip(*ends, strict=True))
     return Survey(
         labelled=labelled.offered,
@@ -147,31 +147,38 @@ class _Reservoir:
 
     def __init__(self, room: int) -> None:
         self._room, self.offered, self._least = room, 0, -1.0
-        self._keyed: list[tuple[float, int, str | Row]] = []
+        self._keys: list[float] = []
+        self._lines: list[int] = []
+        self._cells: list[str | Row] = []
 
-    def offer(self, batch: RecordBatch, keys: Sequence[float]) -> None:
-        self.offered += len(keys)
+    def offer(self, batch: RecordBatch, next_key: Callable[[], float]) -> None:
+        self.offered += len(batch.lines)
         least = self._least
-        places = [n for n, key in enumerate(keys) if key > least]
+        keys = {n: key for n in range(len(batch.lines)) if (key := next_key()) > least}
+        if not (places := list(keys)):
+            return
         lines, rows, labels = batch.at(places)
         columns = [*rows.columns, [""] * len(places) if has_none(labels) else labels]
-        kept: Sequence[str | Row] = woven(separated(columns, "\0"), len(places))
-        if "\0" in woven_text(columns, len(places)):
-            kept = list(zip(*columns, strict=True))
-        self._keyed += zip(cells_at(keys, places), lines, kept, strict=True)
-        if len(self._keyed) > 1.5 * self._room:
-            self._trim()
-            self._least = self._keyed[-1][0]
+        texts = woven(separated(columns, "\0"), len(places))
+        is_clear = woven_text([texts], len(texts)).count("\0") == len(texts) * (len(columns) - 1)
+        self._keys += keys.values()
+        self._lines += lines
+        self._cells += texts if is_clear else zip(*columns, strict=True)
+        if len(self._keys) > 1.5 * self._room:
+            self._least = least = sorted(self._keys)[-self._room]
+            flags = [key >= least for key in self._keys]
+            self._keys = list(compress(self._keys, flags))
+            self._lines = list(compress(self._lines, flags))
+            self._cells = list(compress(self._cells, flags))
 
     def kept(self) -> Iterator[tuple[int, Row]]:
         """Each one's line, and its inputs and then its label."""
-        self._trim()
-        for _, line, cells in self._keyed:
-            yield line, tuple(cells.split("\0")) if isinstance(cells, str) else cells
-
-    def _trim(self) -> None:
-        self._keyed.sort(key=itemgetter(0), reverse=True)
-        del self._keyed[self._room :]
+        order = sorted(range(len(self._keys)), key=self._keys.__getitem__, reverse=True)
+        del order[self._room :]
+        rows = [
+            tuple(c.split("\0")) if isinstance(c, str) else c for c in cells_at(self._cells, order)
+        ]
+        return zip(cells_at(self._lines, order), rows, strict=True)
 
 
 def surveyed_batches(dataset: Dataset, table: Survey) -> Iterator[RecordBatch]:

@@ -60,7 +60,8 @@ class Source:
     @contextmanager
     def read_text(self) -> Iterator[TextIO]:
         """The text after any byte-order mark, with its line ends untouched."""
-        with self._reading(), self.path.open(encoding=self.encoding, newline="") as file:
+        end = "\n" if "\n" in self.start else ""  # it is quicker to look for one kind of them
+        with self._reading(), self.path.open(encoding=self.encoding, newline=end) as file:
             file.read(len(self._bom))
             yield file
 

@@ -33,6 +33,31 @@ def test_workers_write_what_one_process_does(model, tmp_path, monkeypatch):
     assert (tmp_path / "spread.csv").read_bytes() == (tmp_path / "alone.csv").read_bytes()
 
 
+def test_learning_fills_and_reviews_alike_in_workers_and_by_lists(tmp_path, monkeypatch):
+    dates = [[f"{n % 12 + 1}/{n % 11 + 1}/2021" + "x" * (n % 7 == 0), ""] for n in range(300)]
+    typed = [
+        ["3/25/2020", "25 Mar 2020"],
+        ["11/14/2019", "14 Nov 2019"],
+        ["1/30/2001", "30 Jan 2001"],
+    ]
+    rows = [["date", "shown"], *typed, *dates, ["25/3/2020", ""]]  # the last casts doubt on all
+    session = synth.Session(write_csv(tmp_path / "t.csv", rows), grammar="text")
+    session.learn()
+
+    def filled():
+        session.fill(tmp_path / "out.csv", why=True)
+        return read_csv(tmp_path / "out.csv"), session.review()
+
+    alone = filled()
+    assert any("day first" in row[2] for row in alone[0])
+    for name in ("FIRST_BLOCK", "BLOCK"):
+        monkeypatch.setattr(dialect, name, 40)
+    with joblib.parallel_config("loky", n_jobs=2):
+        assert filled() == alone
+    monkeypatch.setattr("synth.language.packed.IS_COMPILED", False)
+    assert filled() == alone
+
+
 def test_workers_get_a_users_operators_and_lookup_tables(tmp_path, monkeypatch):
     grammar = write_grammar(
         tmp_path, '?start: "back" "(" TEXT_COLUMN ")" -> back\nTEXT_COLUMN: /x/'

@@ -25,7 +25,7 @@ def dataset(records):
     return Dataset("t", ("a", "b"), "y", lambda: iter(records))
 
 
-def test_the_sample_is_the_start_of_one_shuffle(records):
+def test_the_sample_is_the_start_of_one_shuffle(records, either_columns):
     draw = salted_random(3, "survey").random
     shuffled = sorted(records, key=lambda _: draw(), reverse=True)
     found = survey(dataset(records), 3)
@@ -35,7 +35,7 @@ def test_the_sample_is_the_start_of_one_shuffle(records):
     assert (found.labelled + found.blank, found.gappy) == (100, {1})
 
 
-def test_appended_rows_are_left_out_and_changed_ones_are_noticed(records):
+def test_appended_rows_are_left_out_and_changed_ones_are_noticed(records, either_columns):
     found = survey(dataset(records), 0)
     longer = surveyed_batches(dataset([*records, (100, ("new", ""), "y")]), found)
     read = [record for batch in longer for record in zip(*batch, strict=True)]
@@ -43,3 +43,8 @@ def test_appended_rows_are_left_out_and_changed_ones_are_noticed(records):
     records[50] = (50, ("50", "changed"), "y")
     with pytest.raises(InputError, match="changed while"):
         list(surveyed_batches(dataset(records), found))
+
+
+def test_cells_that_hold_the_separator_are_kept_as_they_are(either_columns):
+    records = [(1, ("a\0b", ""), "\0"), (2, ("", "c"), "d")]
+    assert sorted(survey(dataset(records), 0).shuffled) == records

@@ -34,7 +34,7 @@ PATTERNS = [
 
 
 @pytest.mark.parametrize("meaning", COLUMN_FORMS, ids=lambda meaning: meaning.__name__)
-def test_a_column_form_gives_what_its_meaning_does(meaning):
+def test_a_column_form_gives_what_its_meaning_does(meaning, either_columns):
     r = random.Random(5)
     options = {str: PATTERNS, int: range(-3, 3)}
     _, *kinds, _ = meaning.__annotations__.values()

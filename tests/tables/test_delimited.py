@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from support import each
 
 from synth.errors import InputError
+from synth.language import packed
 from synth.tables import FillReport, ReadOptions, open_table, write_table
 from synth.tables.delimited import dialect
 
@@ -304,8 +305,9 @@ def test_data_is_not_taken_for_something_else(table, rows):
 @given(
     st.lists(st.sampled_from(["x", "y", ",", ",", '"', '""', "\n", "x,y\n", "x,y\r\n", "\r", " "])),
     st.integers(1, 12),
+    st.sampled_from([packed.IS_COMPILED, False]),
 )
-def test_blocks_of_any_size_give_what_the_csv_module_does(tmp_path_factory, parts, size):
+def test_blocks_of_any_size_give_what_the_csv_module_does(tmp_path_factory, parts, size, compiled):
     text, path = "a,b\n" + "".join(parts), tmp_path_factory.getbasetemp() / "blocks.csv"
     path.write_bytes(text.encode())
     reader, expected, line = csv.reader(io.StringIO(text, newline=""), strict=True), [], 1
@@ -321,6 +323,7 @@ def test_blocks_of_any_size_give_what_the_csv_module_does(tmp_path_factory, part
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(dialect, "FIRST_BLOCK", 1)
         patch.setattr(dialect, "BLOCK", size)
+        patch.setattr(packed, "IS_COMPILED", compiled)
         try:
             found = list(open_table(path, ReadOptions(None, ",", True, skip=0)).rows())
         except InputError:

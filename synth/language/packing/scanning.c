@@ -48,19 +48,23 @@ static inline uint64_t word_at(Characters text, Py_ssize_t length, int32_t start
     return word ^ excess;
 }
 
+static inline Py_ALWAYS_INLINE uint64_t digest(const Packed *self, Characters text, uint64_t hash) {
+    Py_ssize_t length = PyUnicode_GET_LENGTH(self->text);
+    for (const Span *cell = self->spans; cell < self->spans + Py_SIZE(self); cell++) {
+        uint64_t own = (uint64_t)(cell->length + 2) * 0xD6E8FEB86659FD93;
+        for (int32_t at = 0; at < cell->length; at += 8)
+            own = mixed(own, word_at(text, length, cell->start + at, Py_MIN(cell->length - at, 8)));
+        hash = mixed(hash, own);
+    }
+    return hash;
+}
+
 PyObject *packed_digest(Packed *self, PyObject *args) {
     unsigned long long hash;
     if (!PyArg_ParseTuple(args, "K", &hash)) return NULL;
-    Characters text = characters_of(self->text);
-    Py_ssize_t length = PyUnicode_GET_LENGTH(self->text);
-    for (Py_ssize_t n = 0; n < Py_SIZE(self); n++) {
-        Span cell = self->spans[n];
-        uint64_t own = (uint64_t)(cell.length + 2) * 0xD6E8FEB86659FD93;
-        for (int32_t left = cell.length; left > 0; left -= 8)
-            own = mixed(own, word_at(text, length, cell.start + cell.length - left, Py_MIN(left, 8)));
-        hash = mixed(hash, own);
-    }
-    return PyLong_FromUnsignedLongLong(hash);
+    Characters text = characters_of(self->text), narrow = {1, text.data}; /* which is quicker */
+    return PyLong_FromUnsignedLongLong(text.kind == 1 ? digest(self, narrow, hash)
+                                                      : digest(self, text, hash));
 }
 
 /* Gives the length of the mask. */

@@ -80,14 +80,16 @@ def _running_totals(
     rows: Sequence[Row], amounts: Mapping[str, int], groups: Groups, labels: Mapping[int, Decimal]
 ) -> Iterator[Pattern]:
     tool = "sum(…) OVER (ORDER BY …)"
-    columns = {name: _amounts(rows, column) for name, column in amounts.items()}
+    number = cache(_amount)
+    columns = {name: [*map(itemgetter(c), rows)] for name, c in amounts.items()}
     for within, group in groups.items():
         key = list(map(group, rows))
-        for name, numbers in columns.items():
-            if _is_running(numbers, key, labels, may_open=not within):
+        for name, cells in columns.items():
+            if _is_running(map(number, cells), key, labels, may_open=not within):
                 yield Pattern(f"a running total of {name}{within}", tool)
         for a, b in () if within else permutations(columns, 2):
-            if _is_running(map(sub, columns[a], columns[b]), key, labels, may_open=True):
+            differences = map(sub, map(number, columns[a]), map(number, columns[b]))
+            if _is_running(differences, key, labels, may_open=True):
                 yield Pattern(f"a running total of {a} less {b}", tool)
         if len(labels) > 2 and _is_running([Decimal(1)] * len(rows), key, labels, may_open=False):
             yield Pattern(f"a running count of the rows{within}", "row_number")
@@ -142,7 +144,7 @@ def _summaries(
     amounts: Mapping[str, int],
 ) -> Iterator[tuple[str, Callable[[Sequence[Row]], Decimal]]]:
     def of_column(summary: Callable[[Numbers], Any], column: int, rows: Sequence[Row]) -> Decimal:
-        return Decimal(summary(_amounts(rows, column)))
+        return Decimal(summary([_amount(row[column]) for row in rows]))
 
     for name, column in amounts.items():
         yield f"sum of {name}", partial(of_column, sum, column)
@@ -151,8 +153,8 @@ def _summaries(
     yield "number of rows", lambda rows: Decimal(len(rows))
 
 
-def _amounts(rows: Sequence[Row], column: int) -> Numbers:
-    return [_number(row[column]) or Decimal(0) for row in rows]
+def _amount(cell: str) -> Decimal:
+    return _number(cell) or Decimal(0)
 
 
 def _is_running(

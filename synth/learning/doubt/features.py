@@ -101,7 +101,12 @@ def layout(masked: str) -> Layout:
 
 
 def spelling(cell: str, token: Token) -> Feature:
-    return Feature(Aspect.SPELLING, token.slot, cell[token.start : token.end].casefold())
+    return _spelling(token.slot, cell[token.start : token.end])
+
+
+@lru_cache(maxsize=1 << 12)
+def _spelling(slot: str, text: str) -> Feature:
+    return Feature(Aspect.SPELLING, slot, text.casefold())
 
 
 def origins(cell: str, output: str) -> list[Feature]:

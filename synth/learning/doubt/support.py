@@ -135,11 +135,11 @@ def _token_bits(token: str) -> float:
 
 def _class_bits(tracer: Tracer, taken: Mapping[Path, Sequence[Traced]]) -> float:
     """lg of the ways to deal the examples their classes. Those that are computed are one class."""
-    return _dealing_bits(
-        t.example.label if tracer.is_constant(path) else None
-        for path, traced in taken.items()
-        for t in traced
-    )
+    classes: list[str | None] = []
+    for path, traced in taken.items():
+        is_constant = tracer.is_constant(path)
+        classes += (t.example.label if is_constant else None for t in traced)
+    return _dealing_bits(classes)
 
 
 def _table_bits(part: Part, entries: Iterable[Sequence[Traced]]) -> float:

@@ -174,7 +174,7 @@ def _intervals(ordering: Ordering, tallies: dict[str, _Tally]) -> Iterator[_Regi
 
 def _richest_spans(totals: Sequence[_Tally], excess: float) -> list[tuple[int, int]]:
     """The prefix, suffix and slice most above `excess` times their expected misses (Kadane)."""
-    sums = list(accumulate((t.misses - excess * t.expected for t in totals), initial=0.0))
+    sums = list(accumulate([misses - excess * due for _, misses, due in totals], initial=0.0))
     lowest, best, most = 0, (0, 0), 0.0
     for end, so_far in enumerate(sums):
         if so_far < sums[lowest]:
