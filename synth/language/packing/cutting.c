@@ -63,7 +63,8 @@ static inline Span beside(Characters text, Span cell, const Rule *rule) {
     for (Walk w = walk_through(cell, rule->nth); w.at != w.end; w.at += w.step) {
         if (character(text, w.at) != (Py_UCS4)rule->mark || w.skips--) continue;
         int32_t before = w.at - cell.start;
-        return rule->is_after ? (Span){w.at + 1, cell.length - before - 1} : (Span){cell.start, before};
+        if (rule->is_after) return (Span){w.at + 1, cell.length - before - 1};
+        return (Span){cell.start, before};
     }
     return NO_CELL;
 }

@@ -58,11 +58,13 @@ static PyObject *packed_iter(Packed *self) {
 static PyObject *packed_subscript(Packed *self, PyObject *key) {
     if (!PySlice_Check(key)) {
         Py_ssize_t n = PyNumber_AsSsize_t(key, PyExc_IndexError);
-        return n == -1 && PyErr_Occurred() ? NULL : packed_item(self, n < 0 ? n + Py_SIZE(self) : n);
+        if (n == -1 && PyErr_Occurred()) return NULL;
+        return packed_item(self, n < 0 ? n + Py_SIZE(self) : n);
     }
     Py_ssize_t start, stop, step;
     if (PySlice_Unpack(key, &start, &stop, &step)) return NULL;
-    Packed *some = packed_new(self->text, PySlice_AdjustIndices(Py_SIZE(self), &start, &stop, step));
+    Py_ssize_t count = PySlice_AdjustIndices(Py_SIZE(self), &start, &stop, step);
+    Packed *some = packed_new(self->text, count);
     for (Py_ssize_t n = 0; some && n < Py_SIZE(some); n++)
         some->spans[n] = self->spans[start + n * step];
     return (PyObject *)some;

@@ -68,7 +68,7 @@ PyObject *packed_digest(Packed *self, PyObject *args) {
 }
 
 /* Gives the length of the mask. */
-static inline int32_t write_mask(Characters text, Span cell, const uint8_t *classes, Py_UCS4 *mask) {
+static int32_t write_mask(Characters text, Span cell, const uint8_t *classes, Py_UCS4 *mask) {
     int32_t length = 0;
     Py_UCS4 last = 0, last_but_one = 0;
     for (int32_t at = 0; at < cell.length; at++) {
@@ -89,8 +89,8 @@ static inline PyObject *shared_string(PyObject **known, const Py_UCS4 *mask, int
     PyObject **slot = &known[mixed(0, hash) % KNOWN_MASKS];
     Characters text = {PyUnicode_4BYTE_KIND, mask};
     Span whole = {0, length};
-    if (*slot && are_equal(characters_of(*slot), (Span){0, PyUnicode_GET_LENGTH(*slot)}, text, whole))
-        return Py_NewRef(*slot);
+    bool is_as_long = *slot && PyUnicode_GET_LENGTH(*slot) == length;
+    if (is_as_long && are_equal(characters_of(*slot), whole, text, whole)) return Py_NewRef(*slot);
     return *slot = substring(text, whole);
 }
 

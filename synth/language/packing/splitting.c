@@ -10,7 +10,7 @@ typedef struct {
 } Splitter;
 
 /* Without a branch on the text, which no CPU could predict. Gives the number of lines. */
-static inline Py_ssize_t find_marks(Characters text, int32_t length, int delimiter, int32_t *places) {
+static Py_ssize_t find_marks(Characters text, int32_t length, int delimiter, int32_t *places) {
     uint8_t is_mark[256] = {['\n'] = 1, ['\r'] = 1, ['"'] = 1};
     is_mark[delimiter] = 1;
     int32_t lines = 0;
@@ -98,7 +98,7 @@ PyObject *split_grid(PyObject *module, PyObject *args) {
 }
 
 /* Moves past the literal if the text has it there. */
-static inline bool passes(Characters text, int32_t *at, int32_t length, Characters own, Span literal) {
+static bool passes(Characters text, int32_t *at, int32_t length, Characters own, Span literal) {
     if (literal.length > length - *at) return false;
     for (int32_t n = 0; n < literal.length; n++)
         if (character(text, (*at)++) != character(own, literal.start + n)) return false;
@@ -106,7 +106,8 @@ static inline bool passes(Characters text, int32_t *at, int32_t length, Characte
 }
 
 /* Gives the number of repeats, or -1. `gaps` has room for as many as the text can hold. */
-static Py_ssize_t find_gaps(PyObject *whole, const Packed *literals, const char *banned, Span *gaps) {
+static Py_ssize_t find_gaps(PyObject *whole, const Packed *literals, const char *banned,
+                            Span *gaps) {
     Characters text = characters_of(whole), own = characters_of(literals->text);
     int32_t at = 0, length = PyUnicode_GET_LENGTH(whole);
     Py_ssize_t repeats = 0;
@@ -129,7 +130,8 @@ PyObject *split_repeats(PyObject *module, PyObject *args) {
     Packed *literals;
     const char *banned;
     Py_ssize_t size, shortest = 0;
-    if (!PyArg_ParseTuple(args, "UO!y#", &whole, &PackedType, &literals, &banned, &size)) return NULL;
+    if (!PyArg_ParseTuple(args, "UO!y#", &whole, &PackedType, &literals, &banned, &size))
+        return NULL;
     if (size != 128) return PyErr_Format(PyExc_ValueError, "128 flags are needed");
     Py_ssize_t width = Py_SIZE(literals) - 1, length = PyUnicode_GET_LENGTH(whole);
     for (Py_ssize_t n = 0; n <= width; n++) {
