@@ -19,7 +19,7 @@ from synth.search.local.evaluation import Evaluation, Site
 from synth.search.local.moves import Moves
 from synth.search.problem import Problem
 
-COLDEST, HOTTEST, HOTTEST_GRADED = 0.002, 0.012, 0.05  # in mean distance
+COLDEST, HOTTEST, HOTTEST_GRADED = 0.002, 0.012, (0.008, 0.015, 0.05)  # in mean distance
 WARMING, COOLING = 1.08, 0.7  # after a step that changes no loss, and after one that does
 PRICES = (0.05, 0.3)  # of a bit, as a share of the heat: with less, programs only swell
 STALENESS = 0.06  # in mean distance, against a start for each time that it was taken
@@ -103,7 +103,7 @@ class Annealer:
             random.seed(random.random() + self.budget.lane)
         measure = random.choice([self.measures[0], *self.measures])
         best, heat, greed = start or self._start(), count * COLDEST, random.uniform(*PRICES)
-        hottest = count * (HOTTEST_GRADED if self.is_graded else HOTTEST)
+        hottest = count * (random.choice(HOTTEST_GRADED) if self.is_graded else HOTTEST)
         sweeps = random.random() * (GRADED_SWEEPS if self.is_graded else SWEEPS)
         state, lowest, stale, shortest = self._state(best, measure), inf, 0, MOST_BITS
         while (stale := stale + 1) < PATIENCE:

@@ -68,6 +68,8 @@ class _Losses(dict[Value, float]):
 def _grader(want: Value) -> Callable[[Value], Grades]:
     if _is_modest(want):
         return lambda value: _of_numbers(want, value) if _is_modest(value) else UNLIKE
+    if type(want) is frozenset:
+        return lambda value: _of_sets(want, value) if type(value) is frozenset else UNLIKE
     if isinstance(want, dict):  # key by key, and then what is not wanted
         of_values = _sequence_grader(_items(tuple(want.values())))
         return lambda value: of_values(_by_keys(value, want)) if isinstance(value, dict) else UNLIKE
@@ -90,6 +92,15 @@ def _of_numbers(want: Value, value: Value) -> Grades:
     differing, width = value ^ want, max(value.bit_length(), want.bit_length(), 8)
     low_bits = (differing & -differing).bit_length() - 1
     return near, 1 - differing.bit_count() / width, low_bits / width, near
+
+
+def _of_sets(want: frozenset[Value], value: frozenset[Value]) -> Grades:
+    """The third favours a part of what is wanted, and the first a set that holds all of it."""
+    shared = 1 + len(want & value)
+    extra, missing = 1 + len(value) - shared, 1 + len(want) - shared
+    alike = shared / (shared + extra + missing)
+    holding = shared / (shared + extra / 2 + 2 * missing)
+    return holding, alike, shared / (shared + 3 * extra + missing / 2), alike
 
 
 def _tokens(text: str) -> tuple[Value, ...]:

@@ -44,7 +44,6 @@ def local_search(problem: Problem) -> Iterator[Program | None]:
                 start, shown = best.children[0] if own.wrapper else best, best
             yield from (program and wrap(program) for program in annealer.run(start))
             progress.near_misses = [wrap(miss.program) for miss in annealer.elite[:MOST_SHARED]]
-            components.promote(progress.near_misses)
             yield (nearest := progress.near_misses[0])
             start, more = None, with_misses(problem, rows, nearest, FEWEST_MISSED)
             if len(rows) < len(more) <= MOST_ROWS:
