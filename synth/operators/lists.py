@@ -27,7 +27,7 @@ def checked_length(size: int) -> int:
 
 
 def checked_product(left: Number, right: Number) -> Number:
-    if not all(-LARGEST_PRODUCT <= factor <= LARGEST_PRODUCT for factor in (left, right)):
+    if not -LARGEST_PRODUCT <= left <= LARGEST_PRODUCT >= right >= -LARGEST_PRODUCT:
         raise OverflowError("the product is too large")
     return left * right
 

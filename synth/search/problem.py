@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from synth.language.grammar import Choice, Grammar, Limits
@@ -59,8 +59,6 @@ class Progress:
     """The cheapest program that any strategy has yielded, by `Problem.cost`."""
     near_misses: Sequence[Program] = ()
     """Those whose values come closest to the goal, even if none is right. The closest is first."""
-    components: Any = None
-    """Deduction's, for local search to draw on."""
     ruled_out_below: int = 0
     """No program of fewer bits fits, unless it has been yielded. It only rises, and by proof."""
     look_on: bool = False

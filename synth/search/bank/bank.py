@@ -21,6 +21,8 @@ TRUSTED_BLOCK = (
 )
 MOST_LAMBDAS = 500  # bodies of one length
 
+Share = tuple[list[int], list[Segment]]  # of a cost among slots: each one's, and its operands
+
 
 class Bank:
     """Grows only when stepped, and only the sorts that are asked for."""
@@ -150,7 +152,7 @@ class Bank:
             is_stored = not operator.lambdas and self.grammar.sorts.keys() >= {*choice.slots}
             alike = (choice.slots, choice.bits) if is_stored else choice
             if alike not in shares:
-                shares[alike] = list(self._shares(choice, 0, cost - choice.bits))
+                shares[alike] = self._shares(choice, cost - choice.bits)
             for costs, segments in shares[alike]:
                 is_swapped = is_symmetric and costs[0] > costs[1]
                 if is_swapped and operator.commutative:
@@ -221,21 +223,21 @@ class Bank:
                 if slot in self.grammar.sorts and position not in lambdas:
                     yield least, slot, least - self.grammar.least_bits(slot)
 
-    def _shares(
-        self, choice: Choice, position: int, cost: int
-    ) -> Iterator[tuple[list[int], list[Segment]]]:
-        """Each way to share the cost among the slots from `position` on, with their operands."""
-        if position == len(choice.slots):
-            if cost == 0:
-                yield [], []
-            return
-        most = cost - sum(map(self.grammar.least_bits, choice.slots[position + 1 :]))
-        least = self.grammar.least_bits(choice.slots[position])
-        is_last = position == len(choice.slots) - 1
-        for own in range(max(least, most if is_last else 0), most + 1):
-            for segment in self.operands(choice, position, own):
-                for costs, rest in self._shares(choice, position + 1, cost - own):
-                    yield [own, *costs], [segment, *rest]
+    def _shares(self, choice: Choice, cost: int) -> list[Share]:
+        """Each way to share the cost among the slots."""
+        least = list(map(self.grammar.least_bits, choice.slots))
+        spare = cost - sum(least)
+        if spare < 0 or not least:
+            return [([], [])] * (spare == 0)
+        shares: list[Share] = [([], [])]
+        for position, low in enumerate(least[:-1]):
+            costs, most = range(low, low + spare + 1), cost - sum(least[position + 1 :])
+            filled = [(n, s) for n in costs for s in self.operands(choice, position, n)]
+            shares = [
+                ([*c, n], [*ss, s]) for c, ss in shares for n, s in filled if sum(c) + n <= most
+            ]
+        last = partial(self.operands, choice, len(least) - 1)
+        return [([*c, cost - sum(c)], [*ss, s]) for c, ss in shares for s in last(cost - sum(c))]
 
     def _form(self, sort: str, choice: Choice) -> Form:
         if (sort, choice) not in self._forms:

@@ -146,7 +146,8 @@ class Components:
 
         So too those of the first with one column for another: a program's parts are often alike.
         """
-        names, read = self.grammar.columns.names, [*self.grammar.columns_read(programs[0])]
+        names = self.grammar.columns.names
+        read = [name for program in programs[:1] for name in self.grammar.columns_read(program)]
         changes = [(old, new) for new in names for old in dict.fromkeys(read) if old != new]
         variants = [self._renamed(programs[0], *pair) for pair in spread(changes, MOST_VARIANTS)]
         parts: dict[str, dict[Vector, Entry]] = {slot: {} for slot in self.indexes}
@@ -197,7 +198,7 @@ class Components:
         return entry._replace(cost=entry.cost - bits[0] + bits[1])
 
     def build(self, operation: Operation, *operands: Entry) -> Entry:
-        self.budget.spend(8 + 0.5 * len(self.rows))
+        self.budget.spend(8 + 0.5 * len(self.rows) * (1 if self.is_typed or self.outer else 3))
         cost = operation.bits + sum([operand.cost for operand in operands])
         program = operation.choice(*operation.as_written([o.program for o in operands]))
         if not operands:
@@ -246,7 +247,7 @@ class Components:
             bind = self.semantics.argument(
                 operation.choice.production, operation.order[position], body
             )
-            self._functions[body] = tuple(cache(bind(row)) for row in self.rows)
+            self._functions[body] = tuple([cache(bind(row)) for row in self.rows])
             self.budget.spend(len(self.rows) * (6 + 3 * body.size))
         self.budget.spend(2.5 * len(self.rows))
         return self._functions[body]

@@ -63,12 +63,19 @@ class Deducer:
             sort: [(rule, o) for rule in rules for o in operations if rule.suits(o)]
             for sort, operations in components.operations.items()
         }
+        self._by_kind: dict[tuple[str, type | None], list[tuple[Rule, Operation]]] = {}
         self._best: dict[Any, Entry] = {}
         self._tried: dict[Any, tuple[float, int]] = {}
         self._next_turn = 0
 
     def begin_round(self) -> None:
         self._tried.clear()
+
+    def _suited(self, slot: str, kind: type | None) -> list[tuple[Rule, Operation]]:
+        if (slot, kind) not in self._by_kind:
+            rules = self.rules.get(slot, ())
+            self._by_kind[slot, kind] = [(r, o) for r, o in rules if kind in (r.kinds or [kind])]
+        return self._by_kind[slot, kind]
 
     def pause(self) -> Steps:
         if self.budget.work >= self._next_turn:
@@ -78,7 +85,9 @@ class Deducer:
     def work_on(self, question: "Question") -> Steps:
         components, index = question.components, question.index
         key = components, question.slot, *question.specification.items()
-        self.budget.spend((6 + len(question.rows)) * index.step_work)
+        self.budget.spend(
+            (6 + len(question.rows)) * index.step_work + 25 * (not components.is_typed)
+        )
         question.take(next(question.known(), None))
         question.take(self._best.get(key))
         values = question.exact_values
@@ -90,11 +99,11 @@ class Deducer:
         if question.effort < components.least_effort or is_repeat or not question.rows:
             return
         self._tried[key, question.only] = question.effort, question.bound
-        for rule, operation in self.rules.get(question.slot, ()):
+        for rule, operation in self._suited(question.slot, question.kind):
             if question.bound > max(index.complete_below, operation.least_bits) and question.admits(
                 rule
             ):
-                self.budget.spend(10)
+                self.budget.spend(10 if components.is_typed else 20)
                 try:
                     yield from rule.apply(question, operation)
                 except SURPRISES:
@@ -152,11 +161,7 @@ class Question:
 
     def admits(self, rule: Rule) -> bool:
         is_allowed = self.effort >= rule.least_effort and (not self.only or rule.apply in self.only)
-        return (
-            is_allowed
-            and rule.apply is not self.barred
-            and (rule.kinds is None or self.kind in rule.kinds)
-        )
+        return is_allowed and rule.apply is not self.barred
 
     def indexes(self, operation: Operation) -> list[Index]:
         return [self.components.indexes[slot] for slot in operation.slots]

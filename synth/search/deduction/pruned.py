@@ -7,7 +7,7 @@ of absence.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice, product
+from itertools import chain, islice, product, starmap
 from math import log2
 
 from synth.language.program import Program
@@ -162,11 +162,12 @@ class Pruned(Components):
                 )
             operands[position] = [components.levels[slot] for components in inner]
         # What reads less than this is lifted from outside, or is a literal in disguise.
-        is_literal = self._has_any_number(sort) and not operation.operator.is_identity
+        is_literal = not self.outer and self._has_any_number(sort)
+        is_literal &= not operation.operator.is_identity
         is_literal |= Role.RELATION in operation.roles
         least = Reads.ITEM if self.outer else Reads(is_literal)
         is_mirrored = operation.is_symmetric or self.has_mirror(sort, operation)
-        candidates = (chosen for block in _blocks(operands, spare) for chosen in product(*block))
+        candidates = chain.from_iterable(starmap(product, _blocks(operands, spare)))
         self.budget.spend(2 + spare * len(operands) // 2)
         while batch := list(islice(candidates, BATCH)):
             self.budget.spend(len(batch))
@@ -230,8 +231,8 @@ def _blocks(operands: Sequence[Sequence[Levels]], bits: int) -> Iterator[list[li
         yield from [[]] * (bits == 0)
         return
     for levels in operands[0]:
-        for own in range(bits + 1) if len(operands) > 1 else (bits,):
-            if entries := levels.get(own):
+        for own in sorted(levels) if len(operands) > 1 else (bits,):
+            if own <= bits and (entries := levels.get(own)):
                 yield from ([entries, *rest] for rest in _blocks(operands[1:], bits - own))
 
 

@@ -63,7 +63,7 @@ def deduce(problem: Problem) -> Iterator[Program | None]:
                 probes = with_misses(problem, probes, problem.progress.best, FEWEST_MISSED)
             effort *= PRUNED_GROWTH if prober.has_lambdas else GROWTH
     finally:
-        problem.progress.look_on, problem.progress.components = False, None
+        problem.progress.look_on = False
         prober.release()
 
 
@@ -84,7 +84,7 @@ class Prober:
             self.release()
             self._probes, self._deducer = probes, Deducer(components_on(problem, probes), RULES)
         deducer, components = self._deducer, self._deducer.components
-        bound, problem.progress.components = self._bound(effort), components
+        bound = self._bound(effort)
         yield from components.grow(effort, bound)
         self._promote(components)
         spent, started = 0, problem.budget.work

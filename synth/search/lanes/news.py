@@ -7,8 +7,8 @@ from synth.language.program import Program
 from synth.search.portfolio import Portfolio
 from synth.search.problem import Problem
 
-SIGNALS = ("look_on", "second_opinion", "approximation", "is_measured")
-"""The fields of `Progress` that a strategy sets for the selector. The latest change holds."""
+SIGNALS = ("look_on", "second_opinion", "approximation", "is_measured", "near_misses")
+"""The fields of `Progress` that a strategy sets for others. The latest change holds."""
 
 
 class Find(NamedTuple):

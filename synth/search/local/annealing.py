@@ -60,7 +60,8 @@ class Annealer:
         self.sort, self.is_graded = components.core, is_graded
         self.grammar, self.budget = components.grammar, components.budget
         self.random = Random(len(rows))
-        self.draw_on(components)
+        self.components, self.moves = components, Moves(components, self.random)
+        self._scanned = 0
         self.evaluation = Evaluation(
             components.semantics, rows, self.budget, remembers=not is_graded
         )
@@ -74,9 +75,6 @@ class Annealer:
         self._taken = Counter[Vector]()
         spread, least = GRADED_MARGIN if is_graded else MARGIN
         self._margins = [least + spread * sqrt(seen + 1) for seen in range(len(rows))]
-
-    def draw_on(self, components: Components) -> None:
-        self.components, self.moves, self._scanned = components, Moves(components, self.random), 0
 
     def scan(self, work: float) -> Iterator[None]:
         """Look among more of the components for starts."""

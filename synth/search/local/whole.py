@@ -1,9 +1,9 @@
 """The strategy: anneal whole programs, on enough rows to tell them apart."""
 
 from collections.abc import Iterator
+from itertools import count, takewhile
 
 from synth.language.program import Program
-from synth.search.deduction.components import Components
 from synth.search.deduction.rounds import components_on
 from synth.search.local.annealing import Annealer
 from synth.search.probes import probe_rows, telling_count, with_misses
@@ -13,7 +13,7 @@ MOST_CLASSES = 4
 MOST_SHARED = 4  # near misses, whose parts deduction tries first
 GRADED_BITS, FEWEST_ROWS, MOST_GRADED_ROWS, MOST_ROWS = 80, 10, 48, 256
 NUMBER_ROWS = 20  # a number says less of what is wrong than a text does
-MOST_EFFORT, EFFORT_PER_RUN = 40, 1.0
+MOST_EFFORT = 40  # of the components: it rises by 1 with each run
 FEWEST_MISSED = 6  # of the rows, so that mending the best program pays for its bits
 SCAN_WORK = 16_000  # before each run
 
@@ -24,24 +24,20 @@ def local_search(problem: Problem) -> Iterator[Program | None]:
         MOST_CLASSES, len(problem.goal) // 4
     )
     fewest = FEWEST_ROWS if kind in (str, tuple) else NUMBER_ROWS
-    count = telling_count(problem, GRADED_BITS, fewest, MOST_GRADED_ROWS)
-    rows = probe_rows(problem, count if is_graded else MOST_ROWS)
-    own = components_on(problem, rows[: 6 if is_graded else 24])
-    wrap = own.wrapper.choice if own.wrapper else lambda program: program
-    annealer, effort, shown, start = None, 1.0, None, None
+    telling = telling_count(problem, GRADED_BITS, fewest, MOST_GRADED_ROWS)
+    rows = probe_rows(problem, telling if is_graded else MOST_ROWS)
+    components = components_on(problem, rows[: 6 if is_graded else 24])
+    wrap = components.wrapper.choice if components.wrapper else lambda program: program
+    annealer, shown, start = None, None, None
     try:
-        while progress.is_open:
-            components = max(own, progress.components or own, key=_size)
-            if components is own and effort < MOST_EFFORT:
-                effort += EFFORT_PER_RUN
-                yield from own.grow(effort, progress.ceiling + 1)
+        for run in takewhile(lambda _: progress.is_open, count(2)):
+            yield from components.grow(min(run, MOST_EFFORT), progress.ceiling + 1)
+            components.promote(progress.near_misses if run % 2 else ())  # lest all runs be alike
             annealer = annealer or Annealer(components, problem.narrowed(rows), is_graded=is_graded)
-            if components is not annealer.components:
-                annealer.draw_on(components)
             yield from annealer.scan(SCAN_WORK)
             best = progress.best
             if best and best is not shown and 2 * len(problem.misses(best)) < len(problem.rows):
-                start, shown = best.children[0] if own.wrapper else best, best
+                start, shown = best.children[0] if components.wrapper else best, best
             yield from (program and wrap(program) for program in annealer.run(start))
             progress.near_misses = [wrap(miss.program) for miss in annealer.elite[:MOST_SHARED]]
             yield (nearest := progress.near_misses[0])
@@ -50,8 +46,4 @@ def local_search(problem: Problem) -> Iterator[Program | None]:
                 rows, start = more, annealer.elite[0].program
                 annealer = None
     finally:
-        own.release()
-
-
-def _size(components: Components) -> int:
-    return len(components.indexes[components.core].entries)
+        components.release()
