@@ -2,4 +2,5 @@
 
 `samples` calls each on values that the grammar can make. `recognition` looks for a built-in that
 behaves the same, `laws` for roles, and `inverses` for a way to undo it. `study` joins these.
+`roughness` says when inexact numbers count as the same.
 """

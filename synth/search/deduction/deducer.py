@@ -29,6 +29,7 @@ T = TypeVar("T")
 Finding: TypeAlias = Generator[None, None, Entry | None]
 
 TURN = 2_000  # work between pauses
+MIXED_WORK = 25  # more for each question about lists or a user's values, which are slow to hash
 
 
 class Rule(NamedTuple):
@@ -86,7 +87,7 @@ class Deducer:
         components, index = question.components, question.index
         key = components, question.slot, *question.specification.items()
         self.budget.spend(
-            (6 + len(question.rows)) * index.step_work + 25 * (not components.is_typed)
+            (6 + len(question.rows)) * index.step_work + MIXED_WORK * (not components.is_typed)
         )
         question.take(next(question.known(), None))
         question.take(self._best.get(key))

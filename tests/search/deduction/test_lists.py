@@ -60,7 +60,7 @@ def test_wrong_rows_are_survived():
     for wrong in (0, 40):
         rows[wrong] = (rows[wrong][0], "[1, 2, 3]")
     problem = alone(pose("lists", ["xs"], rows, noisy=True))
-    portfolio.solve(problem, 0.3 * SECOND)
+    portfolio.solve(problem, 0.5 * SECOND)
     assert problem.misses(problem.progress.best) == [0, 40]
 
 

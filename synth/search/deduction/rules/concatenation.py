@@ -35,17 +35,6 @@ class Path(NamedTuple):
 def concatenation(question: Question, operation: Operation) -> Steps:
     yield from _peel(question, operation, LEFT)
     yield from _peel(question, operation, RIGHT)
-    for effort, cuts in fading(
-        question.effort, _cuts(question, operation) if question.kind is str else ()
-    ):
-        pairs = list(zip(question.wanted.items(), cuts, strict=True))
-        heads = {row: want[:cut] for (row, want), cut in pairs}
-        room = question.room(operation) - question.components.grammar.least_bits(
-            operation.slots[RIGHT]
-        )
-        if first := (yield from question.ask(operation.slots[LEFT], heads, effort, room)):
-            tails = {row: want[cut:] for (row, want), cut in pairs}
-            yield from question.complete(operation, (first, None), tails, effort)
 
 
 def _peel(question: Question, operation: Operation, side: int) -> Steps:
@@ -206,27 +195,3 @@ def _listed(question: Question, sort: str, pieces: Sequence[Piece]) -> list[Entr
         else:
             entries.append(entry)
     return entries[::-1]
-
-
-def _cuts(question: Question, operation: Operation) -> Iterator[tuple[int, ...]]:
-    """Likely places to cut each row's text in two: at a separator, or where a copy ends."""
-    goal = list(question.wanted.values())
-    seen = {tuple(0 for _ in goal), tuple(map(len, goal))}
-    for entry in question.indexes(operation)[LEFT].entries[: question.width(8)]:
-        question.spend(2 + len(goal))
-        values = [entry.values[row] for row in question.rows]
-        if all(value and value in text for value, text in zip(values, goal, strict=True)):
-            options = [map(str.find, goal, values), map(str.rfind, goal, values)]
-        elif all(text[:1] in value for value, text in zip(values, goal, strict=True)):
-            options = [map(_copied, goal, values)]
-        else:
-            continue
-        for cuts in map(tuple, options):
-            if cuts not in seen:
-                seen.add(cuts)
-                yield cuts
-
-
-def _copied(text: str, source: str) -> int:
-    """The length of the text's longest prefix that occurs in the source."""
-    return next((end for end in range(len(text)) if text[: end + 1] not in source), len(text))

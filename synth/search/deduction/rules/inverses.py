@@ -23,7 +23,6 @@ OPERAND_EFFORT = 2  # with less, an operand's own operands are only looked up
 TABLE_PER_EFFORT = 200  # values that an operator is tried on
 SATURATED = 6  # entries for each distinct value, from which a row is taken to show every value
 FEWEST_KEPT_ROWS = 3
-MOST_JOINED = 6
 COLLECTIONS = (frozenset, tuple)
 
 
@@ -215,7 +214,7 @@ def _preimages(
 
 
 def join(question: Question, operation: Operation) -> Steps:
-    """An operand must be absorbed by the goal. Cover the goal with such parts, greedily."""
+    """An operand must be absorbed by the goal. The other is asked for what such a part leaves."""
     is_part: Callable[[Value, Value], bool] = lambda v, w: attempt(operation.meaning, v, w) == w  # noqa: E731
     parts = question.operands(operation.slots[0], 1 if operation.is_foreign else OPERAND_PART)
     wanted = [(row, value) for row, value in question.longest_first if value is not None]
@@ -258,13 +257,4 @@ def _cover(
         for other in others:
             if attempt(operation.meaning, whole.values[row], other.values[row]) == value:
                 question.offer(operation, whole, other)
-        for _ in range(
-            MOST_JOINED if operation.slots[1] == operation.slots[0] == question.slot else 0
-        ):
-            larger = min(
-                (question.components.build(operation, p, whole) for p in parts), key=distance
-            )
-            if question.best or distance(larger) >= distance(whole):
-                break
-            question.check(whole := larger)
-            yield from question.deducer.pause()
+        yield from question.deducer.pause()
