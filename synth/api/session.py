@@ -34,7 +34,6 @@ from synth.learning.selectors.proposals import Proposals
 from synth.learning.settings import Sample, Selector, Settings, SrmWeights, checked_tolerance
 from synth.operators.dsl import Dsl
 from synth.reports.findings import learning_report
-from synth.reports.suspects import write_suspects
 from synth.search.budget import DEFAULT_MEMORY, Stopped, cancellable
 
 
@@ -251,6 +250,8 @@ class Session:
 
     def write_suspects(self, destination: str | os.PathLike[str]) -> None:
         """List the examples that the model misses, as `learn --suspects` does."""
+        from synth.reports.suspects import write_suspects
+
         write_suspects(os.fspath(destination), self._tables, self._outcome.results)
 
     def report(self, *, top: int = 0, explain: bool = False) -> Report:

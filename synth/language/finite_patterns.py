@@ -14,9 +14,11 @@ class _NotListedError(Exception):
 
 def finite_matches(pattern: str) -> list[str] | None:
     """Every string that the regex matches, or None where there are too many."""
+    items = re._parser.parse(pattern)  # the library has no public way to read a regex's structure
+    if items.getwidth()[1] > LONGEST_TOKEN:
+        return None
     try:
-        # The standard library has no public way to read a regex's structure.
-        return list(dict.fromkeys(_sequence(re._parser.parse(pattern))))
+        return list(dict.fromkeys(_sequence(items)))
     except _NotListedError:
         return None
 

@@ -3,9 +3,8 @@
 import json
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from synth.errors import InputError
 from synth.language import codes
@@ -19,8 +18,7 @@ COLUMN_NAMES = ("COLUMN", "VAR", "VARIABLE", "NAME", "CNAME")
 SIGILS = ("", "$", "#", "@", "%", "&", "?", "!", ":")
 
 
-@dataclass(frozen=True)
-class Terminal:
+class Terminal(NamedTuple):
     """A set of literals with its code. The literals of a column terminal are column names."""
 
     type: Type  # of the value that an operator receives
@@ -31,8 +29,7 @@ class Terminal:
     is_column: bool = False
 
 
-@dataclass(frozen=True)
-class Columns:
+class Columns(NamedTuple):
     """The columns on offer. Every one is charged for, whichever types are declared."""
 
     names: tuple[str, ...] = ()

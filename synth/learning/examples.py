@@ -69,8 +69,7 @@ class Dataset:
         return (record for record in self.records() if record[0] not in lines)
 
 
-@dataclass(frozen=True)
-class Survey:
+class Survey(NamedTuple):
     labelled: int
     blank: int
     shuffled: list[Example]  # the first rows of one seeded shuffle of all the labelled ones

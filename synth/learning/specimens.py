@@ -3,8 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from synth.language.program import Program
 from synth.language.types import Row, Type, read_number
@@ -26,8 +25,7 @@ _YEAR = re.compile(r"(?<!\d)(?!1900)(?:19|2\d)\d\d")  # that a spreadsheet knows
 _NINES = str.maketrans("012345678", "9" * 9)
 
 
-@dataclass(frozen=True)
-class Specimens:
+class Specimens(NamedTuple):
     texts: dict[Program, tuple[str, ...]]  # one of each shape, for each node that reads a text
     shapes: dict[str, tuple[str, ...]]  # of each column that has few, such as 9999-99-99
     characters: str  # all that the cells hold

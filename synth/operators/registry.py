@@ -11,10 +11,12 @@ from synth.operators.declaration import DECLARED, Operator
 MEANINGS_VERSION = 1
 """Saved with each model. A released operator never changes its meaning: add a new name."""
 
+RARELY_NEEDED = ("synth.operators.trials.", "synth.operators.fixed_point")  # they declare none
+
 
 @cache
 def built_in_operators() -> Mapping[str, Operator]:
     for module in pkgutil.walk_packages(synth.operators.__path__, "synth.operators."):
-        if ".trials." not in module.name:  # they declare none, and most runs need none of them
+        if not module.name.startswith(RARELY_NEEDED):
             import_module(module.name)
     return DECLARED

@@ -12,7 +12,6 @@ from synth.learning.doubt.review import Review
 from synth.learning.learned import Learned
 from synth.learning.outputs.reviewing import TableReview, in_doubt
 from synth.learning.result import Result
-from synth.reports.explanation import explanation
 from synth.reports.outputs import by_target, outputs_summary, outputs_text
 from synth.reports.profile import profile_text, question_text, review_json, statuses_text
 from synth.reports.report import Lines, grid
@@ -57,6 +56,8 @@ def _findings(
         findings.add_rivals(top_rivals(result, top))
         findings.add_trade_off(trade_off(result, top))
     if explain:
+        from synth.reports.explanation import explanation
+
         findings.add_explanation(explanation(result, learned.figures.get("vc_dimension")))
     return findings
 

@@ -119,7 +119,7 @@ def _output_to_json(learned: Learned) -> dict[str, Any]:
         "audit": learned.audit,
         "places": learned.places,
         "specimens": specimens and specimens_to_json(specimens, learned.hypothesis.program),
-        "fingerprint": {name: _packed(h) for name, h in vars(learned.fingerprint).items()},
+        "fingerprint": {name: _packed(h) for name, h in learned.fingerprint._asdict().items()},
     }
     return data | {"seal": _seal(data)}
 

@@ -9,7 +9,7 @@ from synth.learning.specimens import Specimens
 def specimens_to_json(specimens: Specimens, program: Program) -> dict[str, Any]:
     nodes = list(program.walk())
     texts = [[nodes.index(node), found] for node, found in specimens.texts.items()]
-    return vars(specimens) | {"texts": texts}
+    return specimens._asdict() | {"texts": texts}
 
 
 def specimens_from_json(data: dict[str, Any], program: Program) -> Specimens:

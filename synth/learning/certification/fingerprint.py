@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from synth.language.columnar import Columnar
 from synth.language.types import Row
@@ -15,8 +15,7 @@ def row_hash(row: Row, positions: Sequence[int], label: str) -> int:
     return zlib.crc32(text.encode(errors="surrogatepass"))
 
 
-@dataclass(frozen=True)
-class Fingerprint:
+class Fingerprint(NamedTuple):
     """A hash of each such row, twice: a table to check may hold only the columns that are read."""
 
     whole_rows: tuple[int, ...]

@@ -6,7 +6,6 @@ been right on enough of its values: three different words in a slot make a fourt
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 from itertools import groupby
@@ -61,8 +60,7 @@ class Profile(NamedTuple):
         return cls(frozenset(closed), frozenset(rich), frozenset(varying))
 
 
-@dataclass(frozen=True)
-class Coverage:
+class Coverage(NamedTuple):
     seen: dict[Family, frozenset[str]]  # the families that still matter
     shared: frozenset[Fact]  # what every example has, and so a row must
     ranges: tuple[tuple[Range, ...], ...] = ()  # for each quantity, where it was right
