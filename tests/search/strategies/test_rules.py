@@ -279,3 +279,10 @@ def test_a_large_set_of_values_is_not_written_out():
 def test_products_beyond_the_range_of_floats():
     rows = [(str(n * 10**60), "yes" if n % 7 < 3 else "no") for n in range(1, 30)]
     assert found(pose("polynomial", "x", rows, noisy=True))
+
+
+@pytest.mark.parametrize(("label", "is_awaited"), [("{}.50", False), ("zone {}", True)])
+def test_a_rule_for_many_amounts_is_not_waited_for(label, is_awaited):
+    problem = pose("classes", "x", [(str(n), label.format(n // 5)) for n in range(80)], noisy=True)
+    next(rules.STRATEGIES[0].start(problem))
+    assert problem.progress.look_on is is_awaited

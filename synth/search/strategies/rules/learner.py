@@ -8,9 +8,9 @@ from operator import and_
 
 from synth.language.codes import TEXTS
 from synth.language.program import Program
-from synth.language.types import Value
+from synth.language.types import Value, read_number
 from synth.search.budget import SECOND
-from synth.search.problem import Problem
+from synth.search.problem import UNWRITABLE, Problem
 from synth.search.strategies.formulas.formula import literal
 from synth.search.strategies.rules.bands import banded
 from synth.search.strategies.rules.conjunctions import Effort
@@ -38,7 +38,8 @@ NEARLY = 1.4  # times the cost of no rule at all: a list this cheap may yet be m
 DERIVED_MARGIN = 16
 """The bits that an inexact rule must gain by each formula. Literals are dear in the code, so among
 the thousands of formulas that need none, one often beats a plain threshold by chance."""
-MOST_WISHES = 5
+FEW_AMOUNTS = 12  # more numbers than this are seldom classes: a formula need not wait for a rule
+MOST_SUBGOALS = 5
 DECIDING_TESTS = 3
 PURE, SIZEABLE = 0.95, 0.1  # a side that is this pure, with this share of the rows, is decided
 SHAKES = 40  # cases, and pairs of them, that are taken out and learned again
@@ -46,7 +47,9 @@ SHAKES = 40  # cases, and pairs of them, that are taken out and learned again
 
 def learn_rule(problem: Problem, *, briefly: bool = False) -> Stream:
     """`briefly` goes on to the shorter rules without the longer search."""
-    problem.progress.look_on = problem.noisy
+    labels = set(problem.goal) - {UNWRITABLE}
+    are_amounts = len(labels) > FEW_AMOUNTS and all(read_number(str(y)) is not None for y in labels)
+    problem.progress.look_on = problem.noisy and not are_amounts
     predicates = Predicates(Context(problem))
     yield from predicates.read_columns()
     yield from predicates.compare_columns()
@@ -218,16 +221,16 @@ class _Learner:
 
     def _derive(self) -> Stream:
         """Widen the predicates with remainders, pairs of columns, weighted sums and counts."""
-        predicates, wishes = self.predicates, self._wishes()
+        predicates, subgoals = self.predicates, self._subgoals()
         yield from predicates.take_remainders()
         favoured = [test.feature for test in self._tests()]
         yield from predicates.combine_columns(favoured)
         if self.coverer.misses(self.best) or len(favoured) > FEW_TESTS:
-            yield from predicates.combine_three(favoured, [pair[0] for pair in wishes[:3]])
-        for labelling, label in wishes:
+            yield from predicates.combine_three(favoured, [pair[0] for pair in subgoals[:3]])
+        for labelling, label in subgoals:
             yield from self._weigh(labelling, label)
         if self.context.writer.offers("count_true"):
-            for labelling, label in wishes[:2]:
+            for labelling, label in subgoals[:2]:
                 tests = yield from Counting(predicates, labelling).tests()
                 yield from self._adopt(tests, labelling, label)
 
@@ -261,7 +264,7 @@ class _Learner:
             if self.shape.most_cases == 1:
                 yield self.phrasing.program(rule)
 
-    def _wishes(self) -> list[tuple[Labelling, Value]]:
+    def _subgoals(self) -> list[tuple[Labelling, Value]]:
         """What a derived test might be for: a whole class, or a part that plain tests set apart."""
         everything = self.context.everything
         labels = list(dict.fromkeys([*(case.label for case in self.best.cases), *self.classes]))
@@ -269,12 +272,12 @@ class _Learner:
         parts = [everything]
         if self.shape.most_cases > 1:
             parts += self._undecided_parts()
-        wishes = [
+        subgoals = [
             (Labelling(self.classes[label] & part, part & ~self.classes[label]), label)
             for part in parts
             for label in labels
         ]
-        return [pair for pair in dict.fromkeys(wishes) if pair[0].is_mixed][:MOST_WISHES]
+        return [pair for pair in dict.fromkeys(subgoals) if pair[0].is_mixed][:MOST_SUBGOALS]
 
     def _undecided_parts(self) -> list[Rows]:
         """The rows left when the purest tests have decided, or one of those in the best list."""
