@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product
+from operator import eq
 
 from synth.language.program import Program
 from synth.operators.checksums import NAMED_CRCS
@@ -69,17 +69,15 @@ def _adjusted(total: Formula, values: list[int], layout: Layout, spare: int) -> 
 def named_crcs(problem: Problem) -> Iterator[Program | None]:
     probes, choice = Probes(problem, 2 * PROBES), problem.choices("named_crc")[0]
     crc, layouts = problem.semantics.meaning(choice.production), probes.layouts()
-    models = [
-        (name, x) for name, x in product(NAMED_CRCS, layouts) if NAMED_CRCS[name][0] == x.size
-    ]
-    for frame in probes.frames(choice.slots[0]) if models else ():
+    names = [name for name, (size, *_) in NAMED_CRCS.items() if size in (x.size for x in layouts)]
+    for frame in probes.frames(choice.slots[0]) if names else ():
         screen = frame.data[: 3 if problem.noisy else 1]
-        problem.budget.spend(len(models) * len(screen) * (4 + len(screen[0]) // 6))
-        for name, layout in models:
-            if any(
-                crc(data, name) == goal for data, goal in zip(screen, layout.goal, strict=False)
-            ):
-                yield from probes.fits(apply("named_crc", frame.sketch, literal(name)), layout)
+        problem.budget.spend(len(names) * len(screen) * (4 + len(screen[0]) // 6))
+        for name in names:
+            values = [crc(data, name) for data in screen]
+            for layout in layouts:
+                if layout.size == NAMED_CRCS[name][0] and any(map(eq, values, layout.goal)):
+                    yield from probes.fits(apply("named_crc", frame.sketch, literal(name)), layout)
         yield None
 
 
