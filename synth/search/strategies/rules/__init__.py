@@ -14,6 +14,7 @@ from synth.search.problem import Problem, Strategy
 MOST_CLASSES = 32
 READABLE_NODES = 60  # the most for a rule that only approximates its labels
 CLASSED_SHARE = 0.9  # of the rows, which the commonest classes must account for
+MOST_DISTINCT = 0.75  # of a noisy sample's labels; with more, a repeat is mere chance
 LEAST_ROWS = 3  # fewer say nothing of classes, and enumeration serves them
 SHARE = 20  # the learners end by themselves, soon: they might as well go first
 _TESTS = frozenset(("and", "or", "at_least", "at_most", "within", "equal", "member_of"))
@@ -36,7 +37,8 @@ def _is_choice_of_labels(problem: Problem) -> bool:
     rows = len(problem.goal)
     if len(counts) == 2 and _boolean_domains(problem):
         return False
-    return 1 < len(counts) < rows and sum(counts) >= CLASSED_SHARE * rows
+    most = MOST_DISTINCT * rows if problem.noisy else rows
+    return 1 < len(counts) < most and sum(counts) >= CLASSED_SHARE * rows
 
 
 def _boolean_domains(problem: Problem) -> list[str]:
