@@ -29,6 +29,8 @@ FEATURES = list(RankingFeature)
 HELD_ASIDE = 3
 TEMPERATURE = 4.0  # bits of score for a factor of e in a program's chance
 SPREAD = 0.3  # of the prior on each weight, relative to its present value
+# These give back a literal's bits. Any more, and a longer literal would be the cheaper one.
+REFUNDS = (RankingFeature.RECURRING_MARKER, RankingFeature.LISTED_KEY)
 
 Vector = NDArray[np.float64]
 
@@ -88,7 +90,8 @@ def fitted(prior: Vector, contests: Sequence[Contest]) -> Vector:
     def loss(steps: Vector) -> float:
         return log_loss(weights(steps), contests) + float(steps @ steps) / 2
 
-    return weights(minimize(loss, np.zeros_like(prior), method="L-BFGS-B").x).round(1)
+    bounds = [(None, 0 if feature in REFUNDS else None) for feature in FEATURES]
+    return weights(minimize(loss, np.zeros_like(prior), bounds=bounds).x).round(1)
 
 
 def won(weights: Vector, contests: Sequence[Contest]) -> str:

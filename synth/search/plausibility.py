@@ -85,10 +85,7 @@ class Expectations:
         yield RankingFeature.LOOSE_END, sum(end <= {" ", ","} for end in ends) + (not all(known))
 
     def against_constant(self, constant: str) -> Charges:
-        words = _WORDS.findall(constant)
-        yield RankingFeature.COPIED_WORD, sum(map(self._is_copied, words))
-        if len(self.examples) == 1 and any(map(str.isdigit, self.examples[0])):
-            yield RankingFeature.COMPUTED_NUMBER, sum(map(str.isdigit, words))
+        yield RankingFeature.COPIED_WORD, sum(map(self._is_copied, _WORDS.findall(constant)))
 
     def against_ignoring(self) -> Charges:
         if self.others:

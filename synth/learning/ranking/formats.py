@@ -15,7 +15,6 @@ from synth.operators.dates.reading import MONTH_NAME, WEEKDAY_NAME, parse_date
 from synth.operators.numerals.reading import parse_decimal_comma, parse_number
 from synth.operators.roles import Role
 from synth.search.ranking_features import Charges, RankingFeature
-from synth.search.shapes import row_shape
 
 LONGEST_CELL = 80  # that is judged as a date or a number
 USUAL_DAYS = (1, 7, 14, 30, 60, 90)
@@ -114,7 +113,6 @@ def _for_reading_dates(hypothesis: Hypothesis, rows: Sequence[Row]) -> Charges:
     readings = list(_calls(hypothesis, "parse_date", "parse_time"))
     if rows and readings and _reads_every_row(hypothesis, readings[0], rows):
         yield RankingFeature.DATED, 1
-        yield RankingFeature.MIXED_DATES, len(set(map(row_shape, rows))) > 1
         yield RankingFeature.ELAPSED, any(_calls(hypothesis, "time_between"))
 
 
