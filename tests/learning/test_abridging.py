@@ -1,6 +1,7 @@
 """Wide tables and long cells cost the search no more than small ones, and are charged in full."""
 
 import random
+from functools import cache
 
 import pytest
 from tasks import large
@@ -23,6 +24,7 @@ def selected(rows):
     return selection and selection.best.hypothesis, budget.work
 
 
+@cache
 def drawn(draw):
     rng = random.Random(0)
     return [tuple(draw(rng).values()) for _ in range(8)]

@@ -33,6 +33,16 @@ def test_the_better_behaved_program_is_charged_less(cell, label, blanks, better,
     assert first < second
 
 
+def test_a_split_that_one_marker_explains_on_every_row_is_no_coincidence():
+    examples = [Example(2, ("at 10:15",), "10:15"), Example(3, ("none (off)",), "")]
+    blank = [("by 11:30 (late)",), ("shut",)]
+    task = Task(Dsl(load_syntax("text")), ("x",), Settings(), blank)
+    (domain,), ranking = task.domains(examples), Ranking(examples, blank)
+    programs = (f'if {test} then x[3:8] else ""' for test in ('contains(x, ":")', "len(x) < 9"))
+    hypotheses = [domain.hypothesis(Parser(task.grammar).parse(p)) for p in programs]
+    assert [bool(ranking.coincidences(h)) for h in hypotheses] == [False, True]
+
+
 def test_a_stray_space_in_a_blank_row_needs_no_example():
     typed = [("ada", "lovelace", "ADA.lovelace"), ("alan", "turing", "ALAN.turing")]
     model = synth.learn([*typed, ("grace ", " hopper", None), ("emmy", "noether", None)])

@@ -9,7 +9,7 @@ import synth
 from synth.operators.registry import built_in_operators
 from synth.search import portfolio
 from synth.search.budget import SECOND
-from synth.search.strategies import text
+from synth.search.strategies import dates_and_numbers, text
 from synth.search.strategies.text import cuts, repetition
 from synth.search.strategies.text.deduction import Deduction
 from synth.search.strategies.text.markers import spans_of
@@ -42,6 +42,13 @@ KINDS = {
     "changed word": (2, "4 Mill Street N|4 Mill St N", "Street 9|St 9", "1 Ash Street|1 Ash St"),
     "accents": (1, "Zoë Brontë|Zoe Bronte", "José Núñez|Jose Nunez", "Ann|Ann"),
     "other scripts": (1, "Иван Жуков|Ж. Иван", "Ἑλένη Ψαρρά|Ψ. Ἑλένη", "Ada King|K. Ada"),
+    "first letters of a part": (
+        3,
+        "Far from the Old Salt Shore, by Ann Lee (1901)|FftOSS",
+        "Ash, Elm and the Long Way Home, by Bo de Wit (1987)|AEatLWH",
+        "Half-Light, by Cy Ng (2004)|H",
+        "A Well-Kept Yard, Still, by Di Roe (1950)|AWYS",
+    ),
     "count": (3, "a;b;c|3", "pear|1", "x y;z|2", "p;q;r;s;t|5"),
     "filtered field": (3, "a b,x@y.z,4|x@y.z", "q@r,st|q@r", "1,2,3,m.n@o|m.n@o", "k,l@l,k k|l@l"),
     "marker from a column": (2, "ab-cd+e|-|cd+e", "x-y+z w|+|z w", "1:2-3|:|2-3"),
@@ -118,6 +125,27 @@ def test_kinds_of_text(kind):
 @pytest.mark.parametrize("kind", AMONG_ALL_DOMAINS)
 def test_text_among_all_domains(kind):
     check(AMONG_ALL_DOMAINS[kind], "auto")
+
+
+def test_a_class_that_one_mark_decides_beats_arithmetic_on_stray_digits():
+    typed = [("a7/b76/", "1"), ("c8/d94/", "1"), ("e6/f3/g.html", "0")]
+    blank = ["h2/i5/j.html", "k9/l2/", "m3/n88/o.html", "p1/q4/"]
+    model = synth.learn([*typed, *((cell, None) for cell in blank)], jobs=1, timeout=60)
+    assert model.predict(blank) == ["0", "1", "0", "1"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "is_needed"),
+    [
+        ([("Ada King", "Dr A. KING"), ("Bo Lee", "Dr B. LEE")], False),
+        ([("Ada 7", "Ada")], True),
+        ([("XIV", "fourteen"), ("II", "two")], True),
+        ([("USD", "$"), ("GBP", "£")], True),
+    ],
+)
+def test_dates_and_numbers_are_left_out_of_plain_copying(rows, is_needed):
+    (strategy,) = dates_and_numbers.STRATEGIES
+    assert bool(strategy.suits(pose_to_text(rows))) == is_needed
 
 
 def test_a_letter_is_copied_even_without_blank_rows():
