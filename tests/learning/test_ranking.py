@@ -38,7 +38,9 @@ def test_a_split_that_one_marker_explains_on_every_row_is_no_coincidence():
     blank = [("by 11:30 (late)",), ("shut",)]
     task = Task(Dsl(load_syntax("text")), ("x",), Settings(), blank)
     (domain,), ranking = task.domains(examples), Ranking(examples, blank)
-    programs = (f'if {test} then x[3:8] else ""' for test in ('contains(x, ":")', "len(x) < 9"))
+    programs = (
+        f'if {test} then x[3:8] else ""' for test in ('contains(x, ":")', 'starts_with(x, "a")')
+    )
     hypotheses = [domain.hypothesis(Parser(task.grammar).parse(p)) for p in programs]
     assert [bool(ranking.coincidences(h)) for h in hypotheses] == [False, True]
 
