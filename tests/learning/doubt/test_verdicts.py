@@ -169,6 +169,12 @@ def test_a_rival_casts_doubt_where_it_gives_a_likely_output():
     assert why(first, typed, "Al Aho", rivals=rivals) == ""  # "Al " ends in a space
 
 
+def test_a_rival_is_not_dismissed_for_an_oddity_that_the_output_shares():
+    first, rivals = program("match(x, Word, 0)"), [CloseRival(program("x[:3]"), 4)]
+    reason = why(first, ["Ada King", "Tim Lee"], "Léonie Roux", rivals=rivals)
+    assert reason == 'a rule that fits as well gives "Léo"'
+
+
 def test_programs_that_agree_on_the_rows_count_once():
     programs = first, three, whole = [program(t) for t in ("match(x, Word, 0)", "x[:3]", "x")]
     assert distinct(programs, [("Bob Kahn",)], 5) == [first, whole]
