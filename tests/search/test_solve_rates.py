@@ -15,7 +15,7 @@ USERS_TASKS = [
     "melody-braid",  # placeholders
     "melody-chain",  # a backward search through inverses
     "residues-horner",  # elimination modulo m
-    "sets-rota",  # covering by a join
+    "sets-rota",  # local search on sets
     "robot-bounce",  # local search
     "cipher-layers",
     "tariff-bands",  # unification

@@ -15,7 +15,7 @@ from synth.language.types import Value
 from synth.operators.semantics import SURPRISES
 from synth.search.bank import Entry
 from synth.search.deduction.components import Components, Operation, Steps
-from synth.search.deduction.index import Index
+from synth.search.deduction.index import PROMOTED_SPACING, Index
 from synth.search.deduction.specification import (
     OneOf,
     Specification,
@@ -172,10 +172,13 @@ class Question:
         return int(per_effort * (1 + self.effort))
 
     def operands(self, slot: str, part: float = 1) -> list[Entry]:
-        """The entries within reach of this part of the effort: promoted ones, then by cost."""
+        """The entries within reach of this part of the effort: by cost, with promoted ones."""
         index = self.components.indexes[slot]
         most = self.components.within_reach(slot, self.effort * part)
-        return index.promoted + index.entries[: min(most, index.count_below(self.bound))]
+        entries = index.entries[: min(most, index.count_below(self.bound))]
+        for rank, entry in enumerate(index.promoted[: most // PROMOTED_SPACING]):
+            entries.insert(rank * PROMOTED_SPACING + 1, entry)
+        return entries
 
     def sources(
         self, slot: str, suits: Callable[[Any, Any], object], part: float = 1

@@ -19,6 +19,7 @@ from synth.search.deduction.specification import OneOf, Specification, Want, Wit
 
 ENTRIES_PER_UNIT = 8_000  # an operation on a set this large is about one unit of work
 LARGEST_RANGED = 2_000  # integers further from 0 are found only where a row wants just them
+PROMOTED_SPACING = 8  # among operands, one in so many is a promoted one
 FEW = 24  # so few entries are checked one by one, sooner than index another row
 
 

@@ -142,10 +142,10 @@ class Annealer:
         bits = self.grammar.bits
         if is_sweep:
             hole, entries = self.moves.sweep(state.sites)
-            self.budget.spend(20 + len(entries))
+            self.budget.spend(40 + 2 * len(entries))
             base = bits(hole.replaced(hole.node), self.sort) - bits(hole.node, hole.slot)
             return hole, {entry.program: base + entry.cost - state.bits for entry in entries}
-        self.budget.spend(12 * EDITS)
+        self.budget.spend(22 * EDITS)
         edits = (self.moves.propose(state.sites) for _ in range(EDITS))
         return state.sites[0], {
             site.replaced(node): bits(node, site.slot) - bits(site.node, site.slot)
@@ -172,7 +172,7 @@ class Annealer:
         for seen, row in enumerate(self._order(state.losses)):
             if not live:
                 return None
-            self.budget.spend(3 + 0.5 * len(live))
+            self.budget.spend(6 + len(live))
             losses, before, loss = measure.losses[row], state.values[row], state.losses[row]
             results = context(row, [fillings[n][row] for n in live])
             for n, result in zip(live, results, strict=True):

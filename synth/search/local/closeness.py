@@ -52,7 +52,7 @@ class _Losses(dict[Value, float]):
 
     def __init__(self, want: Value, budget: Budget, mix: Grades | None) -> None:
         self.want, self.budget, self.mix = want, budget, mix
-        self.grade, self.work = _grader(want), 2 if type(want) in (int, Decimal) else 8
+        self.grade, self.work = _grader(want), 3 if type(want) in (int, Decimal) else 11
 
     def __missing__(self, value: Value) -> float:
         if len(self) > MOST_REMEMBERED:

@@ -18,7 +18,7 @@ from synth.operators.trials.roughness import is_inexact, rough
 from synth.search.bank import Entry, Vector
 from synth.search.deduction.components import Operation, Steps
 from synth.search.deduction.deducer import Question, fading
-from synth.search.deduction.index import Index
+from synth.search.deduction.index import PROMOTED_SPACING, Index
 from synth.search.deduction.rules.inverses import FREE, operands_besides
 from synth.search.local.closeness import MIXES, Closeness
 
@@ -217,7 +217,9 @@ class Backward:
                     continue
                 step = Step(operation, hole, self._undo(operation, hole, calls[hole]))
                 promoted = {  # each counts for as much as the entries that are as few
-                    id(entry): min(entry.cost, index.entries[: rank + 4][-1].cost)
+                    id(entry): min(
+                        entry.cost, index.entries[: (rank + 1) * PROMOTED_SPACING][-1].cost
+                    )
                     for index in self.question.indexes(operation)
                     for rank, entry in enumerate(index.promoted if index.entries else ())
                 }
