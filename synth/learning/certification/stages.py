@@ -103,7 +103,7 @@ class Stages:
                     break
                 answer = self._convincing(selection, examples)
             if answer is None:
-                if rows >= AMPLE_CLASS_ROWS and is_classification(settings, _labels(examples)):
+                if self._are_ample(examples):
                     break
                 continue
             is_telling = baseline_bits(_labels(examples)) >= PROOF_BITS
@@ -117,6 +117,13 @@ class Stages:
             self.contenders.enter(answer)
             self.seeds.append(answer)
         return 0
+
+    def _are_ample(self, examples: Sequence[Example]) -> bool:
+        """Whether a quick look that has failed on these rows would fail on more of them too."""
+        labels = _labels(examples)
+        if is_classification(self.task.settings, labels):
+            return len(labels) >= AMPLE_CLASS_ROWS
+        return self.task.dsl.is_custom and baseline_bits(labels) >= TELLING_BITS
 
     def _draw(self, rows: int, part: float) -> Split:
         self.drawn = part

@@ -15,6 +15,7 @@ from synth.search.portfolio import Found, Portfolio, Shares
 from synth.search.problem import Problem
 
 ALONE_WORK = 0.5 * SECOND  # a shorter search does not pay for a fork
+NOVEL_SHARE = 0.1  # of that, in a user's language, whose calls may take far longer than they count
 SLICE_WORK = 0.05 * SECOND  # between looks at whether to split
 LEAST_SIDE = 0.2  # of the shares; a lighter lane is not worth a process
 LEAST_COPY = 0.05  # of the shares, for a second copy of a randomised run
@@ -23,7 +24,8 @@ LEAST_COPY = 0.05  # of the shares, for a second copy of a randomised run
 def candidates(problems: Sequence[Problem]) -> Generator[Found, None, None]:
     """As `portfolio.candidates`. Close the stream, to end the side lane's process."""
     portfolio = Portfolio(problems)
-    alone_until = sum(problem.budget.work for problem in problems[:1]) + ALONE_WORK
+    alone_until = ALONE_WORK * (NOVEL_SHARE if any(p.is_novel for p in problems) else 1)
+    alone_until += sum(problem.budget.work for problem in problems[:1])
     while portfolio.time < inf:
         yield from portfolio.until(portfolio.time + SLICE_WORK / _total(portfolio.shares))
         is_long = problems[0].budget.work >= alone_until

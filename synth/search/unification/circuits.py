@@ -21,6 +21,7 @@ from synth.search.problem import Problem
 MOST_ROWS = 512
 FIRST_FORMULAS, MOST_FORMULAS, GROWTH = 300, 40_000, 3
 FIRST_EFFORT, MOST_EFFORT = 8, 1 << 14
+FLIPS_TRIED, SIMPLE_FORMULAS = 400, 40
 
 
 class Formula(NamedTuple):
@@ -178,4 +179,24 @@ class Formulas:
         ]
         if pairs:
             return [(9.0, operation, min(pairs, key=lambda pair: pair[0])[1])]
-        return []
+        return self._flips(operation, target, cared, among) if effort >= 4 else []
+
+    def _flips(
+        self, operation: Operation, target: int, cared: int, among: list[Formula]
+    ) -> list[tuple[float, Operation, Formula]]:
+        """Operands of an `xor` that leave something more like a simple formula than the goal is."""
+        half, simple = (
+            cared.bit_count() / 2,
+            [0, *(f.holds & cared for f in among[:SIMPLE_FORMULAS])],
+        )
+        self.budget.spend(0.12 * len(simple) * len(among[:FLIPS_TRIED]))
+
+        def bias(rows: int) -> float:
+            return max([abs((rows ^ other).bit_count() - half) for other in simple]) / half
+
+        gains = (
+            (bias(f.holds & cared ^ target) - f.cost / 100, operation, f)
+            for f in among[:FLIPS_TRIED]
+        )
+        least = bias(target)
+        return [step for step in nlargest(3, gains, key=lambda step: step[0]) if step[0] > least]

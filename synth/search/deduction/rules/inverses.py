@@ -23,6 +23,7 @@ OPERAND_EFFORT = 2  # with less, an operand's own operands are only looked up
 TABLE_PER_EFFORT = 200  # values that an operator is tried on
 SATURATED = 6  # entries for each distinct value, from which a row is taken to show every value
 FEWEST_KEPT_ROWS = 3
+MOST_JOINED = 6
 COLLECTIONS = (frozenset, tuple)
 
 
@@ -257,4 +258,22 @@ def _cover(
         for other in others:
             if attempt(operation.meaning, whole.values[row], other.values[row]) == value:
                 question.offer(operation, whole, other)
+        yield from question.deducer.pause()
+        if {*operation.slots} == {question.slot}:
+            yield from _cover_greedily(question, operation, whole, parts, distance)
+
+
+def _cover_greedily(
+    question: Question,
+    operation: Operation,
+    whole: Entry,
+    parts: list[Entry],
+    distance: Callable[[Entry], float],
+) -> Steps:
+    """Greedy set cover, for a goal of several parts that overlap."""
+    for _ in range(MOST_JOINED):
+        larger = min((question.components.build(operation, p, whole) for p in parts), key=distance)
+        if question.best or distance(larger) >= distance(whole):
+            return
+        question.check(whole := larger)
         yield from question.deducer.pause()

@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator
 
 from synth.language.program import Program
 from synth.search.bank import Bank, Vector
-from synth.search.probes import bank_on, probe_rows, telling_count
+from synth.search.probes import PROBES, SAMPLED_LABELS, bank_on, probe_rows, telling_count
 from synth.search.problem import Problem
 
 EXHAUSTION_INTERVAL = 32  # levels between looks at whether a finite grammar has run out
@@ -13,14 +13,30 @@ EXHAUSTION_INTERVAL = 32  # levels between looks at whether a finite grammar has
 # Where labels may be wrong, the probes must hold this much information for a near fit to stand out.
 PROBED_BITS, FEWEST_NOISY_PROBES, MOST_NOISY_PROBES = 64, 12, 128
 NEAR_FITS = 3  # tried from each level
+FEWEST_BITS, DISTINCT_SHARE = (
+    18,
+    0.97,
+)  # what the fewest probes say; one does, if labels seldom recur
 
 
 def bottom_up(problem: Problem) -> Iterator[Program | None]:
     if problem.noisy:
         count = telling_count(problem, PROBED_BITS, FEWEST_NOISY_PROBES, MOST_NOISY_PROBES)
         yield from _near_fits(problem, probe_rows(problem, count))
-        return
-    probes = probe_rows(problem)
+    else:
+        yield from _fits(problem, probe_rows(problem))
+
+
+def on_fewest_rows(problem: Problem) -> Iterator[Program | None]:
+    """Where each row costs calls of a user's functions, fewer probes reach longer programs."""
+    count = telling_count(problem, FEWEST_BITS, 1, PROBES)
+    if count < PROBES:
+        labels = problem.goal[:SAMPLED_LABELS]
+        are_distinct = len({*labels}) >= DISTINCT_SHARE * len(labels)
+        yield from _fits(problem, probe_rows(problem, 1 if are_distinct else count))
+
+
+def _fits(problem: Problem, probes: list[int]) -> Iterator[Program | None]:
     while program := (yield from _first_fit(problem, probes)):
         yield program
         if not (misses := problem.misses(program)):
