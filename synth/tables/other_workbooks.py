@@ -43,20 +43,31 @@ class OtherWorkbookTable(Table):
         sheets = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
         titles = [sheet.name for sheet in sheets]
         shown = [n for n, s in enumerate(sheets) if s.visible == calamine.SheetVisibleEnum.Visible]
-        loaded = cache(lambda n: book.get_sheet_by_name(titles[n]))
+
+        @cache
+        def loaded(n: int) -> tuple[Any, Sequence[Any]]:
+            """A sheet and its merged ranges, which the library cannot read from an .ods."""
+            try:
+                sheet = book.get_sheet_by_name(titles[n], load_merged_cells=True)
+            except calamine.MergedCellsNotSupported:
+                return book.get_sheet_by_name(titles[n], load_merged_cells=False), ()
+            return sheet, sheet.merged_cell_ranges
+
+        def values_of(n: int, count: int | None = None) -> Any:
+            return loaded(n)[0].to_python(skip_empty_area=False, nrows=count, preserve_errors=True)
 
         def sample(n: int) -> Sample:
-            rows = loaded(n).to_python(skip_empty_area=False, nrows=SAMPLE_ROWS)
+            rows = values_of(n, SAMPLE_ROWS)
             return [(line, [self._text(v, False) for v in row]) for line, row in enumerate(rows, 1)]
 
         chosen = choose_sheet(self._source.name, titles, shown, options.sheet, sample)
         self.name = sheet_name(self._source.name, titles, chosen)
         self.sheet, self.sheets = titles[chosen], titles
-        ranges = loaded(chosen).merged_cell_ranges or ()
+        _, ranges = loaded(chosen)
         merges = [Merge(top + 1, low + 1, left, right) for (top, left), (low, right) in ranges]
         grouping = {merge.top for merge in merges if merge.left < merge.right}
         layout = self._layout = sheet_layout(self.name, sample(chosen), options, grouping)
-        values = Columnar.of(loaded(chosen).to_python(skip_empty_area=False))
+        values = Columnar.of(values_of(chosen))
         columns = list(map(self._texts, values.columns))
         Unmerger(merges).spread(range(1, len(values) + 1), columns)
         self._cells = Columnar(columns, len(values)).picked(layout.positions)
@@ -90,7 +101,7 @@ class OtherWorkbookTable(Table):
                 return moment_text(datetime.fromisoformat(value.isoformat()), has_times)
             case timedelta():
                 return duration_text(value)
-        return str(value)
+        return str(getattr(value, "value", value))  # an error such as #N/A, or a time of day
 
 
 def _holds_numbers(values: Sequence[object]) -> bool:

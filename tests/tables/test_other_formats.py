@@ -153,6 +153,17 @@ def test_an_old_workbook_is_read_with_its_dates_and_merged_cells(tmp_path):
     ]
 
 
+def test_an_error_in_an_old_workbook_is_not_a_blank(tmp_path):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Data")
+    for line, name in enumerate(["name", "Li"]):
+        sheet.write(line, 0, name)
+    sheet.write(0, 1, "share")
+    sheet.row(1).set_cell_error(1, "#DIV/0!")
+    book.save(tmp_path / "t.xls")
+    assert list(open_table(tmp_path / "t.xls").rows()) == [(2, ("Li", "#DIV/0!"))]
+
+
 def test_a_missing_extra_is_named(open_document, monkeypatch):
     monkeypatch.setitem(sys.modules, "python_calamine", None)
     with pytest.raises(InputError, match=r'pip install "synth-pbe\[workbooks\]"'):
