@@ -30,7 +30,7 @@ def missing_factor(_position: int, product: Any, other: Any) -> Any:
     """Of two whole numbers, only a whole factor."""
     if product == int(product) and other == int(other):
         return None if int(product) % int(other) else int(product) // int(other)
-    return EXACT.divide(product, other)
+    return NEAREST.divide(product, other)
 
 
 def missing_in_difference(position: int, difference: Any, other: Any) -> Any:

@@ -12,6 +12,7 @@ from synth.language.grammar import Choice, Grammar, Limits
 from synth.language.program import Program
 from synth.language.tolerances import allowance
 from synth.language.types import Row, Type, Value, column_types
+from synth.operators.declaration import Operator
 from synth.operators.semantics import Semantics
 from synth.search.bank import Backend, Bank, Vector, fastest_backend
 from synth.search.bank.cells import CELL_BITS
@@ -140,6 +141,10 @@ class Problem:
         operators = self.semantics.operators.values() if self.is_custom else ()
         known = {o.likeness or o.name for o in operators if o.likeness or not o.guard}
         return self.is_custom and len(known) < EXTENDED_OPERATORS
+
+    def is_foreign(self, operator: Operator) -> bool:
+        """Rules try more with it: it is a user's, and no built-in in its usual company."""
+        return bool(operator.guard) and (self.is_novel or not operator.likeness)
 
     @property
     def has_kernel_words(self) -> bool:

@@ -1,7 +1,7 @@
 """Floats are undone only roughly, and so is rounding. Such values are compared by rough keys."""
 
 from decimal import Decimal
-from math import asinh
+from math import asinh, isfinite
 
 from synth.language.types import Value
 
@@ -16,8 +16,9 @@ def is_inexact(value: Value) -> bool:
 
 def rough(value: Value, steps: int = STEPS) -> Value:
     """Numbers within a thousandth of each other mostly have the same key."""
-    if type(value) in (Decimal, int) and -LARGEST < value < LARGEST:
-        return round(steps * asinh(float(value) / EVEN_BELOW))
+    if type(value) is Decimal or (type(value) is int and -LARGEST < value < LARGEST):
+        scaled = steps * asinh(float(value) / EVEN_BELOW)
+        return round(scaled) if isfinite(scaled) else value
     return tuple([rough(v, ITEM_STEPS) for v in value]) if isinstance(value, tuple) else value
 
 

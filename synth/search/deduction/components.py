@@ -17,7 +17,8 @@ from synth.search.deduction.index import Index
 from synth.search.literals import constant, literal_pool, spells
 from synth.search.local.evaluation import Site
 from synth.search.probes import spread
-from synth.search.problem import UNWRITABLE, Problem
+from synth.search.problem import Problem
+from synth.search.wrappers import unwrapped, wrapper_of
 
 Steps: TypeAlias = Iterator[None]
 """Work that pauses now and then, to let other strategies run."""
@@ -38,8 +39,7 @@ class Operation:
         self.choice, self.bits = choice, choice.bits
         self.operator = operator = semantics.operators[choice.production]
         self.roles = operator.roles
-        self.is_foreign = bool(operator.guard) and (problem.is_novel or not operator.likeness)
-        """Rules try more with it: it is a user's, and no built-in in its usual company."""
+        self.is_foreign = problem.is_foreign(operator)
         self.order = operator.order or tuple(range(len(choice.slots)))
         self.slots = tuple(choice.slots[place] for place in self.order)
         self.lambdas = tuple(map(self.order.index, operator.lambdas))
@@ -74,12 +74,7 @@ class Components:
         self.operations: dict[str, list[Operation]] = (
             self.outer.operations if self.outer else _operations(problem, slots)
         )
-        tops = self.operations[problem.sort]
-        is_wrapped = len(tops) == 1 == len(tops[0].slots) and tops[0].slots[0] in self.operations
-        self.wrapper = (
-            tops[0] if is_wrapped and tops[0].is_foreign and tops[0].operator.inverse else None
-        )
-        """What every program ends with, if that can be undone. Mostly it writes the value out."""
+        self.wrapper = wrapper_of(problem)
         self.core = self.wrapper.slots[0] if self.wrapper else problem.sort
         self.is_typed = not problem.is_custom
         """Whether each slot holds values of one type. A rule that meets another just gives up."""
@@ -118,12 +113,7 @@ class Components:
 
     def core_goal(self, goal: Vector) -> Vector:
         """The goal without the wrapper."""
-        if not (self.wrapper and (inverse := self.wrapper.operator.inverse)):
-            return goal
-        wants = (attempt(inverse, 0, want) for want in goal)
-        return tuple(
-            [UNWRITABLE if w is None else tuple(w) if type(w) is list else w for w in wants]
-        )
+        return unwrapped(self.problem, self.wrapper, goal) if self.wrapper else goal
 
     def within_reach(self, slot: str, effort: float) -> int:
         """How many of a slot's entries are worth trying as operands."""

@@ -16,6 +16,9 @@ Specification: TypeAlias = Mapping[int, Want]
 Spans: TypeAlias = tuple[tuple[float, float], ...]
 """Closed intervals of integers. An end may be infinite."""
 
+FREE = object()
+"""In place of a want, where there must be one for every row."""
+
 MOST_OPTIONS = 32  # of a want, to be taken one by one
 WIDEST_GAP = 200  # of the integers in a span, so many near its middle are weighed
 

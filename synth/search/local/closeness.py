@@ -24,9 +24,10 @@ MIXES = (
     (0.8, 0.05, 0.05, 0.1),
     (0.1, 0.1, 0.7, 0.1),
 )
-NUMBERS = frozenset(("int", "Decimal", "Fraction"))  # by name, as the last is slow to import
+NUMBERS = frozenset(("int", "Fraction"))  # by name, as the last is slow to import
 NEAREST_MISS = 0.9  # the most likeness of a wrong value
-LARGEST = 10**100
+MOST_DIGITS = 100
+LARGEST = 10**MOST_DIGITS
 MOST_REMEMBERED = 10_000
 _TOKEN = compile(r"-?\d{1,18}|[^,; ]")
 _NUMERAL = compile(r"-?\d{1,18}")
@@ -126,6 +127,8 @@ def _items(value: Value) -> Value:
 
 
 def _is_modest(value: Value) -> bool:
+    if type(value) is Decimal:  # which is slow to compare with a long integer
+        return value.adjusted() < MOST_DIGITS
     return type(value).__name__ in NUMBERS and -LARGEST < value < LARGEST
 
 

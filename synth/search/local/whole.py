@@ -27,7 +27,7 @@ def local_search(problem: Problem) -> Iterator[Program | None]:
     telling = telling_count(problem, GRADED_BITS, fewest, MOST_GRADED_ROWS)
     rows = probe_rows(problem, telling if is_graded else MOST_ROWS)
     components = components_on(problem, rows[: 6 if is_graded else 24])
-    wrap = components.wrapper.choice if components.wrapper else lambda program: program
+    wrap = components.wrapper or (lambda program: program)
     annealer, shown, start = None, None, None
     try:
         for run in takewhile(lambda _: progress.is_open, count(2)):

@@ -14,10 +14,10 @@ from synth.search.bank import Entry
 from synth.search.deduction.components import Operation, Steps
 from synth.search.deduction.deducer import Question, fading, share
 from synth.search.deduction.rules import arithmetic
-from synth.search.deduction.specification import Want, Within, one_of, options, spans_of
+from synth.search.deduction.specification import FREE, Want, Within, one_of, options, spans_of
 from synth.search.local.closeness import Closeness
 
-IMPOSSIBLE, FREE = object(), object()
+IMPOSSIBLE = object()
 OPERAND_PART = 1 / 8  # of the effort, that sets how many operands are tried
 OPERAND_EFFORT = 2  # with less, an operand's own operands are only looked up
 TABLE_PER_EFFORT = 200  # values that an operator is tried on

@@ -5,7 +5,7 @@ therefore made a level of cost at a time, as the bank makes programs, and most a
 first row. The smallest, and the most like the inputs, are then deduced further.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from heapq import nsmallest
 from itertools import compress, islice, product
@@ -14,17 +14,17 @@ from typing import NamedTuple
 
 from synth.language.types import Type, Value
 from synth.operators.semantics import attempt
-from synth.operators.trials.roughness import is_inexact, rough
 from synth.search.bank import Entry, Vector
 from synth.search.deduction.components import Operation, Steps
 from synth.search.deduction.deducer import Question, fading
-from synth.search.deduction.index import PROMOTED_SPACING, Index
-from synth.search.deduction.rules.inverses import FREE, operands_besides
+from synth.search.deduction.fillings import Fillings
+from synth.search.deduction.index import PROMOTED_SPACING
+from synth.search.deduction.rules.inverses import operands_besides
+from synth.search.deduction.specification import FREE
 from synth.search.local.closeness import MIXES, Closeness
 
 WORK_PER_EFFORT = 1_500
 FILLINGS_PER_EFFORT = 400  # for a question about only some of the rows
-SIFTING_ROWS, MOST_ALIKE, GLANCE = 2, 4, 24
 BATCH, MOST_REMEMBERED, MOST_LEVELS = 512, 1 << 16, 64
 GRADED_PER_EFFORT, GRADED_ROWS, MOST_INPUTS = 8, 3, 4
 BIT_PRICE, SIZE_PRICE = 0.01, 1.5  # in distance from the inputs: a context's bit, a whole goal
@@ -48,6 +48,7 @@ class Goal(NamedTuple):
 
 
 Pair = tuple[Goal, tuple[Entry, ...]]  # and the operands that are known
+Priced = tuple[int, tuple[Entry, ...]]  # a step's cost with these operands
 
 
 def is_undone(operation: Operation) -> bool:
@@ -71,59 +72,36 @@ def meet_in_the_middle(question: Question, operation: Operation) -> Steps:
         search.offer(goal, found)
 
 
-class Fillings:
-    """An index's entries by their values on some rows, or by rough keys if those are inexact."""
-
-    def __init__(self, index: Index, rows: Sequence[int]) -> None:
-        self.is_rough = any(is_inexact(entry.values) for entry in index.entries[:GLANCE])
-        self.held: list[set[Value]] = [{FREE} for _ in range(SIFTING_ROWS)]
-        self.by_keys: dict[Vector, list[Entry]] = {}
-        self._index, self._rows, self._count = index, rows, 0
-
-    def keys(self, values: Iterable[Value]) -> Iterable[Value]:
-        return map(rough, values) if self.is_rough else values
-
-    def update(self, most: int | None) -> float:
-        """Takes in the first so many entries. Gives the work that it took."""
-        index = self._index
-        fresh, self._count = (
-            [*index.entries[self._count : most], *index.promoted],
-            len(index.entries),
-        )
-        for entry in fresh:
-            keys = tuple(self.keys(map(entry.values.__getitem__, self._rows)))
-            if len(alike := self.by_keys.setdefault(keys, [])) < MOST_ALIKE and entry not in alike:
-                alike.append(entry)
-                list(map(set.add, self.held, keys))
-        return len(fresh) * (5 if self.is_rough else 1.5)
-
-
 class Backward:
     def __init__(self, question: Question) -> None:
         self.question, self.components = question, question.components
         self.rows, self.level = sorted(question.rows), 0
+        self._indexing = 0.0  # work on the fillings, which later searches share
         root = Goal(tuple(map(question.wanted.__getitem__, self.rows)), question.slot)
         self._levels, self._seen = {0: [root]}, {root[:2]}
         self._steps: dict[str, dict[int, dict[Step, list[tuple[Entry, ...]]]]] = {}
+        self._unfiled: dict[str, list[tuple[Step, Iterator[Priced]]]] = {}
+        self._filed: dict[str, int] = {}
         self._fillings: dict[str, Fillings] = {}
         self._learn_steps(question.slot)
 
     def run(self) -> Steps:
         question, budget = self.question, self.components.budget
-        work, before = WORK_PER_EFFORT * question.effort, budget.work
+        work, before = WORK_PER_EFFORT * question.effort, budget.work - self._indexing
         while self.level < min(MOST_LEVELS, question.bound - 1):
             self.level += 1
             for step, pairs in self.batches(self.level):
                 self.look_up(step, pairs)
-                if (work := work - (budget.work - before)) < 0:
+                if (work := work - (budget.work - self._indexing - before)) < 0:
                     return
                 yield from question.deducer.pause()
-                before = budget.work
+                before = budget.work - self._indexing
 
     def batches(self, cost: int) -> Iterator[tuple[Step, list[Pair]]]:
         """Each cheaper goal with each step that brings it to this cost."""
         for slot, levels in list(self._steps.items()):
-            for own in (own for own in levels if own <= cost):
+            self._file_steps(slot, cost)
+            for own in [own for own in levels if own <= cost]:
                 goals = [goal for goal in self.goals(cost - own) if goal.slot == slot]
                 for step, operands in levels[own].items() if goals else ():
                     pairs = product(goals, operands)
@@ -149,15 +127,19 @@ class Backward:
         slot = step.operation.slots[step.hole]
         self._learn_steps(slot)
         index, fillings = self.components.indexes[slot], self._fillings[slot]
-        for place, held in enumerate(fillings.held[: len(self.rows)]):
-            keys = fillings.keys(self._wants(step, pairs, place))
-            pairs = list(compress(pairs, map(held.__contains__, keys)))
+        marks: list[Value] = [None] * len(pairs)
+        for place, sieve in enumerate(fillings.sieves):
+            marks = fillings.marks(marks, self._wants(step, pairs, place))
+            kept = list(map(sieve.__contains__, marks))
+            if not (pairs := list(compress(pairs, kept))):
+                return
+            marks = list(compress(marks, kept))
         for pair, wants in zip(pairs, self._vectors(step, pairs), strict=True):
-            found = fillings.by_keys.get(tuple(map(rough, wants)) if fillings.is_rough else wants)
+            found = fillings.with_values(wants)
             if id(FREE) in map(id, wants) and _says_enough(wants):
                 self.question.spend(6 * index.step_work)
                 found = list(islice(self.question.known(slot, self.wanted(Goal(wants, slot))), 1))
-            for filling in found or ():
+            for filling in found:
                 self.offer(Goal(wants, slot, 0, (step, pair)), filling)
 
     def offer(self, goal: Goal, filling: Entry | None) -> None:
@@ -199,43 +181,53 @@ class Backward:
         return zip(*[self._wants(step, pairs, place) for place in places], strict=True)
 
     def _learn_steps(self, sort: str) -> None:
-        """By cost, to which an inverse that takes many calls adds."""
         if sort in self._steps:
             return
-        levels, components = self._steps.setdefault(sort, {}), self.components
-        fillings, most = Fillings(components.indexes[sort], self.rows), None
+        self._steps[sort], components = {}, self.components
+        is_loose = any(_may_cut(o) for offered in components.operations.values() for o in offered)
+        fillings, most = Fillings(components.indexes[sort], self.rows, is_loose=is_loose), None
         if len(self.rows) == len(components.rows):
             fillings = components.memo.setdefault((Fillings, sort), fillings)
         else:
             most = int(FILLINGS_PER_EFFORT * self.question.effort)
-        self._fillings[sort] = fillings
-        self.question.spend(fillings.update(most))
+        self._fillings[sort], self._unfiled[sort], work = fillings, [], fillings.update(most)
+        self.question.spend(work)
+        self._indexing += work if most is None else 0
         for operation in filter(is_undone, components.operations[sort]):
             calls = operation.operator.inverse_calls or (1,) * len(operation.slots)
             for hole in range(1 if operation.is_symmetric else len(operation.slots)):
                 if not calls[hole] or operation.slots[hole] not in components.operations:
                     continue
                 step = Step(operation, hole, self._undo(operation, hole, calls[hole]))
-                promoted = {  # each counts for as much as the entries that are as few
-                    id(entry): min(
-                        entry.cost, index.entries[: (rank + 1) * PROMOTED_SPACING][-1].cost
-                    )
-                    for index in self.question.indexes(operation)
-                    for rank, entry in enumerate(index.promoted if index.entries else ())
-                }
-                least = max(operation.bits + int(log2(calls[hole]) / 2), 1)
-                for known in operands_besides(self.question, operation, hole, 1 / calls[hole]):
-                    costs = [promoted.get(id(entry), entry.cost) for entry in known]
-                    levels.setdefault(least + sum(costs), {}).setdefault(step, []).append(known)
-                    components.budget.work += 1
+                self._unfiled[sort].append((step, self._priced(step, calls[hole])))
+
+    def _priced(self, step: Step, calls: float) -> Iterator[Priced]:
+        """Cheapest first. An inverse that takes many calls adds to the cost."""
+        operation, hole, _ = step
+        promoted = {  # each counts for as much as the entries that are as few
+            id(entry): min(entry.cost, index.entries[: (rank + 1) * PROMOTED_SPACING][-1].cost)
+            for index in self.question.indexes(operation)
+            for rank, entry in enumerate(index.promoted if index.entries else ())
+        }
+        least = max(operation.bits + int(log2(calls) / 2), 1)
+        for known in operands_besides(self.question, operation, hole, 1 / calls):
+            self.components.budget.work += 1
+            yield least + sum([promoted.get(id(entry), entry.cost) for entry in known]), known
+
+    def _file_steps(self, sort: str, cost: int) -> None:
+        """Those up to this cost. Most operands are too dear ever to be reached."""
+        levels = self._steps[sort]
+        for step, priced in self._unfiled[sort] if cost > self._filed.get(sort, 0) else ():
+            for own, known in priced:
+                levels.setdefault(own, {}).setdefault(step, []).append(known)
+                if own > cost and len(known) == 1 and own >= known[0].cost:  # none promoted
+                    break
+        self._filed[sort] = max(cost, self._filed.get(sort, 0))
 
     def _undo(self, operation: Operation, hole: int, calls: float) -> Callable[..., Value]:
         """It gives None if nothing would do."""
         inverse, budget = operation.operator.inverse, self.components.budget
-        may_cut = (
-            operation.operator.inverse_is_partial and operation.operator.takes.count(Type.LIST) > 1
-        )
-        work = int(3 * calls)
+        may_cut, work = _may_cut(operation), int(3 * calls)
         assert inverse
 
         def undo(result: Value, *others: Value) -> Value:
@@ -251,6 +243,12 @@ class Backward:
 
         memo: dict[object, Callable[..., Value]] = self.components.memo
         return memo.setdefault((Backward, operation, hole), lru_cache(MOST_REMEMBERED)(undo))
+
+
+def _may_cut(operation: Operation) -> bool:
+    """As `zip` does, so that the end of an argument may be anything."""
+    operator = operation.operator
+    return operator.inverse_is_partial and operator.takes.count(Type.LIST) > 1
 
 
 def _says_enough(wants: Vector) -> bool:

@@ -8,13 +8,14 @@ Shapes are found in floating point, on a `Sample` of the rows; the driver judges
 
 `stepwise` finds terms that hold constants of their own, as laws and tariffs do.
 `congruences` solves check digits and other remainders, which no regression can see, and
-`residues` polynomials in a user's modular arithmetic. The sketches of `formula`, and their
-`writer`, serve rules and checksums too.
+`residues` polynomials in a user's modular arithmetic. `wrapped` works beneath a user's rounding.
+The sketches of `formula`, and their `writer`, serve rules and checksums too.
 """
 
 from synth.language.types import Type
 from synth.operators.roles import Role
 from synth.search.problem import Problem, Strategy
+from synth.search.wrappers import wrapper_of
 
 RING = (Role.MODULAR_SUM, Role.MODULAR_PRODUCT)
 
@@ -30,6 +31,11 @@ def _suits_formulas(problem: Problem) -> float:
     return _is_numeric(problem) * (4 if is_a_log else 1)
 
 
+def _is_wrapped(problem: Problem) -> bool:
+    wrapper = wrapper_of(problem) if problem.is_custom else None
+    return bool(wrapper and _is_numeric(problem.posed(wrapper.slots[0], ())))
+
+
 def _has_scalars(problem: Problem) -> bool:
     return len(problem.columns(Type.LIST)) < len(problem.grammar.columns.names)
 
@@ -43,5 +49,6 @@ def _has_a_ring(problem: Problem) -> bool:
 
 STRATEGIES: tuple[Strategy, ...] = (
     Strategy(f"{__name__}.search:formulas", _suits_formulas, share=4),
+    Strategy(f"{__name__}.wrapped:wrapped_formulas", _is_wrapped, share=10),
     Strategy(f"{__name__}.residues:polynomial", _has_a_ring, share=20),
 )
