@@ -65,12 +65,15 @@ class Stages:
         if self.measured:
             return self._measured_answer(self.measured)
         # A rough rule of all the rows would have no tight claim, so both halves go before that.
-        while is_mdl and waiting[1:] and contenders.is_rough and not self._is_finished():
+        # In a user's language it is likelier to be unfinished, and local search goes on from it.
+        is_custom = self.task.dsl.is_custom
+        halves_first = is_mdl and not is_custom
+        while halves_first and waiting[1:] and contenders.is_rough and not self._is_finished():
             self._further_stage(waiting.pop(0))
         # More rows rarely improve on an answer that thousands repeat.
         searches_all = not self._is_finished() and not (is_mdl and confirmed_on in STAGE_ROWS)
         if searches_all:
-            self._search_all(early_answers)
+            self._search_all(list(contenders.entered) if is_custom else early_answers)
         selection = self.latest
         if not contenders.entered:
             return selection, []

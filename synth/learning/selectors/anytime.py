@@ -37,6 +37,7 @@ AFTER_A_ROUGH_RULE = 0.8 * SECOND  # explains a part of some classes, as on real
 NEAR_FIT_MISSES = 0.15
 # In a user's language nothing says whether misses are noise, or how short a fit should be.
 CUSTOM_SHARE = 0.3  # of the timeout, in work: after a near fit, when no stage's limit applies
+NOVEL_SHARE = 0.9  # the same where only the general methods serve: two lanes spend it sooner
 LONGEST_TIMEOUT = 60  # seconds; a longer one does not lengthen that look
 PER_SQUARED_NODE = 0.002 * SECOND  # after a fit that rests on tests, of which rows say little
 
@@ -220,10 +221,11 @@ class AnytimeSelector:
         return are_names and compresses and not self.task.dsl.is_custom
 
     def _custom_patience(self, best: Candidate) -> float:
-        most = CUSTOM_SHARE * SECOND * min(self.task.settings.timeout, LONGEST_TIMEOUT)
+        whole = SECOND * min(self.task.settings.timeout, LONGEST_TIMEOUT)
+        problem = next(iter(self.problems))
         if best.fit.misses:
-            return most * self._is_final
-        operators = next(iter(self.problems)).semantics.operators
+            return whole * (NOVEL_SHARE if problem.is_novel else CUSTOM_SHARE) * self._is_final
+        operators = problem.semantics.operators
         roles = (operators[node.production].roles for node in best.hypothesis.program.walk())
         rests_on_tests = self.classes or any(Role.CONDITIONAL in role for role in roles)
-        return min(PER_SQUARED_NODE * best.fit.size**2, most) * bool(rests_on_tests)
+        return min(PER_SQUARED_NODE * best.fit.size**2, CUSTOM_SHARE * whole) * bool(rests_on_tests)

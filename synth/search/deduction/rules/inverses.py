@@ -217,7 +217,7 @@ def _preimages(
 def join(question: Question, operation: Operation) -> Steps:
     """An operand must be absorbed by the goal. The other is asked for what such a part leaves."""
     is_part: Callable[[Value, Value], bool] = lambda v, w: attempt(operation.meaning, v, w) == w  # noqa: E731
-    parts = question.operands(operation.slots[0], 1 if operation.is_foreign else OPERAND_PART)
+    parts = question.operands(operation.slots[0], 4 if operation.is_foreign else OPERAND_PART)
     wanted = [(row, value) for row, value in question.longest_first if value is not None]
     for row, value in wanted:
         question.spend(1 + 1.5 * len(parts))
