@@ -15,10 +15,14 @@ MOST_ALIKE, GLANCE = 4, 24
 class Fillings:
     """Inexact values go by rough keys. The first rows sift out most of what is not there."""
 
-    def __init__(self, index: Index, rows: Sequence[int], *, is_loose: bool) -> None:
-        """With `is_loose`, a row may be asked for FREE, so each row sifts by itself."""
+    def __init__(self, index: Index, rows: Sequence[int], modulus: int, *, is_loose: bool) -> None:
+        """Given a modulus, integers go by their residues.
+
+        With `is_loose`, a row may be asked for FREE, so each row sifts by itself.
+        """
+        self._modulus = modulus
         self.is_rough = any(is_inexact(entry.values) for entry in index.entries[:GLANCE])
-        sifting = rows[: LOOSE_SIFTING_ROWS if is_loose else SIFTING_ROWS]
+        sifting = rows[: LOOSE_SIFTING_ROWS if is_loose else SIFTING_ROWS * (2 if modulus else 1)]
         self.sieves: list[set[Value]] = [{FREE} for _ in sifting]
         """For each of the first rows, the entries' `marks` there."""
         self._by_keys: dict[Vector, list[Entry]] = {}
@@ -46,6 +50,8 @@ class Fillings:
         return len(fresh) * (5 if self.is_rough else 1.5)
 
     def _keys(self, values: Iterable[Value]) -> Iterable[Value]:
+        if modulus := self._modulus:
+            return [value % modulus if type(value) is int else value for value in values]
         return map(rough, values) if self.is_rough else values
 
     def _marks(self, earlier: Iterable[Value], keys: Iterable[Value]) -> list[Value]:

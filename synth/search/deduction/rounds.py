@@ -1,12 +1,13 @@
 """The strategy: deduce with more effort each round, on a few rows. A missed row joins them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from math import log2
 
 from synth.language.program import Program
 from synth.language.types import Type
 from synth.operators.roles import Role
-from synth.search.deduction.components import BANK_WORK_PER_EFFORT, Components
+from synth.search.deduction.components import BANK_WORK_PER_EFFORT, Components, Steps
 from synth.search.deduction.deducer import Deducer, Question
 from synth.search.deduction.pruned import Pruned, horizon
 from synth.search.deduction.rules import RULES, undoing
@@ -22,6 +23,7 @@ ALL_ROWS = 20  # of a SyGuS file: so few are all probes from the start
 LONGEST_PROBE = 400  # characters in a row; longer rows are probed only where there are few others
 FEWEST_MISSED = 4  # probes on which the nearest program is wrong, so that it can be mended
 REDRAWN_BELOW = 12  # effort: under noise each early round has new probes, as any may be mislabelled
+PACE = 25_000  # of work: within a round, the rules get twice this far ahead at least
 CHEAP_BANK = 60_000  # of work: a dearer one is kept
 
 # On few rows a long fit found with little effort is often a coincidence, so each round has a limit.
@@ -87,30 +89,40 @@ class Prober:
         bound = self._bound(effort)
         yield from components.grow(effort, bound)
         self._promote(components)
-        spent, started = 0, problem.budget.work
+        spent, matched, started = 0, 0, problem.budget.work
         deducer.begin_round()
         wanted = dict(enumerate(components.problem.goal))
         question = Question(deducer, components, problem.sort, wanted, effort, bound)
+        is_paced = problem.is_custom and not self.has_lambdas
         for _ in deducer.work_on(question):
             question.bound = min(question.bound, problem.progress.ceiling + 1)
             spent += problem.budget.work - started
             yield question.best.program if question.best else None
+            if is_paced and not question.best and spent > 2 * max(matched, self.bank_work, PACE):
+                yield from self._from_both_ends(question, spent - matched)
+                matched = spent
             started = problem.budget.work
         self.is_complete = question.bound <= question.index.complete_below
-        if not question.best and problem.is_custom and not self.has_lambdas:
-            # Rules for a user's operators cost what they will, and both ends keep pace.
+        if is_paced and not question.best:
+            yield from self._from_both_ends(question, spent - matched)
             self.bank_work = spent
-            yield from components.grow(spent / BANK_WORK_PER_EFFORT, question.bound)
-            self._promote(components)
-            question.effort = spent / undoing.WORK_PER_EFFORT
-            question.take(next(question.known(), None))
-            yield from undoing.Backward(question).run()
         if question.best:
             yield question.best.program
 
     def release(self) -> None:
         if self._deducer:
             self._deducer.components.release()
+
+    def _from_both_ends(self, question: Question, work: float) -> Steps:
+        """Rules for a user's operators cost what they will. The bank and `Backward` keep pace."""
+        yield from question.components.grow(work / BANK_WORK_PER_EFFORT, question.bound)
+        self._promote(question.components)
+        whole = replace(question, effort=work / undoing.WORK_PER_EFFORT)
+        whole.take(next(whole.known(), None))
+        largest = max((want for want in self.problem.goal if type(want) is int), default=None)
+        for search in undoing.searches(whole, largest):
+            yield from search.run()
+        question.take(whole.best)
 
     def _promote(self, components: Components) -> None:
         progress = self.problem.progress

@@ -10,9 +10,11 @@ from functools import lru_cache
 from heapq import nsmallest
 from itertools import compress, islice, product
 from math import log2
+from operator import mod
 from typing import NamedTuple
 
 from synth.language.types import Type, Value
+from synth.operators.roles import Role
 from synth.operators.semantics import attempt
 from synth.search.bank import Entry, Vector
 from synth.search.deduction.components import Operation, Steps
@@ -27,6 +29,7 @@ WORK_PER_EFFORT = 1_500
 FILLINGS_PER_EFFORT = 400  # for a question about only some of the rows
 BATCH, MOST_REMEMBERED, MOST_LEVELS = 512, 1 << 16, 64
 GRADED_PER_EFFORT, GRADED_ROWS, MOST_INPUTS = 8, 3, 4
+FARTHEST_MODULUS = 16  # above the largest label
 BIT_PRICE, SIZE_PRICE = 0.01, 1.5  # in distance from the inputs: a context's bit, a whole goal
 
 
@@ -72,18 +75,37 @@ def meet_in_the_middle(question: Question, operation: Operation) -> Steps:
         search.offer(goal, found)
 
 
+def searches(question: Question, largest: int | None) -> Iterator["Backward"]:
+    """From the goal, and from beneath a remainder by just over the `largest` of all labels."""
+    yield Backward(question)
+    if question.kind is not int or not largest or largest < 0:
+        return
+    moduli = range(largest + 1, largest + 2 + min(largest // 8, FARTHEST_MODULUS))
+    for operation in question.components.playing(question.slot, Role.REMAINDER):
+        dividend, divisor = operation.slots
+        constants = (question.components.constant(divisor, modulus) for modulus in moduli)
+        if dividend in question.components.operations and (
+            m := next(filter(None, constants), None)
+        ):
+            yield Backward(question, (operation, m))
+
+
 class Backward:
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: Question, top: tuple[Operation, Entry] | None = None) -> None:
+        """With a remainder and its divisor on `top`, it undoes sums, and goes by residues."""
         self.question, self.components = question, question.components
+        self.modulus: int = top[1].values[0] if top else 0
         self.rows, self.level = sorted(question.rows), 0
         self._indexing = 0.0  # work on the fillings, which later searches share
         root = Goal(tuple(map(question.wanted.__getitem__, self.rows)), question.slot)
+        if top:
+            root = Goal(root.wants, top[0].slots[0], 0, (Step(top[0], 0, mod), (root, top[1:])))
         self._levels, self._seen = {0: [root]}, {root[:2]}
         self._steps: dict[str, dict[int, dict[Step, list[tuple[Entry, ...]]]]] = {}
         self._unfiled: dict[str, list[tuple[Step, Iterator[Priced]]]] = {}
         self._filed: dict[str, int] = {}
         self._fillings: dict[str, Fillings] = {}
-        self._learn_steps(question.slot)
+        self._learn_steps(root.slot)
 
     def run(self) -> Steps:
         question, budget = self.question, self.components.budget
@@ -185,15 +207,20 @@ class Backward:
             return
         self._steps[sort], components = {}, self.components
         is_loose = any(_may_cut(o) for offered in components.operations.values() for o in offered)
-        fillings, most = Fillings(components.indexes[sort], self.rows, is_loose=is_loose), None
+        fillings, most = (
+            Fillings(components.indexes[sort], self.rows, self.modulus, is_loose=is_loose),
+            None,
+        )
         if len(self.rows) == len(components.rows):
-            fillings = components.memo.setdefault((Fillings, sort), fillings)
+            fillings = components.memo.setdefault((Fillings, sort, self.modulus), fillings)
         else:
             most = int(FILLINGS_PER_EFFORT * self.question.effort)
         self._fillings[sort], self._unfiled[sort], work = fillings, [], fillings.update(most)
         self.question.spend(work)
         self._indexing += work if most is None else 0
         for operation in filter(is_undone, components.operations[sort]):
+            if self.modulus and {Role.SUM, Role.DIFFERENCE}.isdisjoint(operation.roles):
+                continue
             calls = operation.operator.inverse_calls or (1,) * len(operation.slots)
             for hole in range(1 if operation.is_symmetric else len(operation.slots)):
                 if not calls[hole] or operation.slots[hole] not in components.operations:
@@ -227,7 +254,7 @@ class Backward:
     def _undo(self, operation: Operation, hole: int, calls: float) -> Callable[..., Value]:
         """It gives None if nothing would do."""
         inverse, budget = operation.operator.inverse, self.components.budget
-        may_cut, work = _may_cut(operation), int(3 * calls)
+        may_cut, work, modulus = _may_cut(operation), int(3 * calls), self.modulus
         assert inverse
 
         def undo(result: Value, *others: Value) -> Value:
@@ -239,10 +266,12 @@ class Backward:
             if may_cut and type(value) is tuple:
                 longer = (*others[:hole], value + (value[-1:] or (0,)), *others[hole:])
                 return FREE if attempt(operation.meaning, *longer) == result else value
-            return value
+            return value % modulus if modulus and type(value) is int else value
 
         memo: dict[object, Callable[..., Value]] = self.components.memo
-        return memo.setdefault((Backward, operation, hole), lru_cache(MOST_REMEMBERED)(undo))
+        return memo.setdefault(
+            (Backward, operation, hole, modulus), lru_cache(MOST_REMEMBERED)(undo)
+        )
 
 
 def _may_cut(operation: Operation) -> bool:
