@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from itertools import product
 from random import Random
 
 import pytest
@@ -9,9 +10,12 @@ from support import pose
 from toy_grammars import write_grammar
 
 from synth.search import portfolio
-from synth.search.budget import SECOND
+from synth.search.bank import Entry
+from synth.search.budget import SECOND, Budget
 from synth.search.deduction import DEDUCTION
 from synth.search.deduction.components import Components
+from synth.search.deduction.fillings import MOST_ALIKE, Fillings
+from synth.search.deduction.index import Index
 
 GRAMMAR = """
 ?start: "show" "(" e ")" -> show
@@ -68,3 +72,52 @@ def test_the_parts_of_a_near_miss_are_promoted_with_other_columns_too(tmp_path):
     promoted = [entry.program for entry in components.indexes["e"].promoted]
     assert promoted[0] == f(of("a"), g(of("b"), of("b")))
     assert f(of("a"), g(of("d"), of("d"))) in promoted
+
+
+def test_a_sum_of_three_parts_is_found_under_a_remainder(tmp_path):
+    grammar = """
+    ?start: e "mod" MODULUS -> residue
+    ?e: INT_COLUMN -> column
+        | "(" e "+" e ")" -> plus
+        | "(" e "-" e ")" -> minus
+        | "(" e "*" e ")" -> times
+        | "digits" "(" e ")" -> digits
+    MODULUS: /7|10|11|13/
+    INT_COLUMN: /[a-d]/
+    %ignore " "
+    """
+    operators = {
+        "residue": lambda n, modulus: n % modulus,
+        "plus": lambda m, n: m + n,
+        "minus": lambda m, n: m - n,
+        "times": lambda m, n: m * n,
+        "digits": lambda n: sum(map(int, str(abs(n)))),
+    }
+    digits, random = operators["digits"], Random(0)
+    rows = [[random.randint(10, 999) for _ in "abcd"] for _ in range(80)]
+    labels = [(digits(a * b) + c * d - digits(a * d)) % 11 for a, b, c, d in rows]
+    cells = [tuple(map(str, (*row, label))) for row, label in zip(rows, labels, strict=True)]
+    problem = pose(write_grammar(tmp_path, grammar), "abcd", cells, operators=operators)
+    assert portfolio.solve(replace(problem, strategies=[DEDUCTION]), 2 * SECOND)
+
+
+@pytest.mark.parametrize("modulus", [0, 5])
+@pytest.mark.parametrize("is_loose", [False, True])
+def test_the_sieves_keep_whatever_a_scan_of_the_entries_finds(modulus, is_loose):
+    random, index = Random(modulus), Index(Budget())
+    vectors = list(product(range(9), repeat=3))
+    index.extend([Entry(1, values, n) for n, values in enumerate(random.sample(vectors, 60))])
+    fillings = Fillings(index, range(3), modulus, is_loose=is_loose)
+    fillings.update(None)
+
+    def key(values):
+        return [value % modulus for value in values] if modulus else values
+
+    for wanted in vectors:
+        scanned = [entry for entry in index.entries if key(entry.values) == key(wanted)]
+        marks, is_kept = [None], True
+        for sieve, value in zip(fillings.sieves, wanted, strict=False):
+            marks = fillings.marks(marks, [value])
+            is_kept &= marks[0] in sieve
+        assert list(fillings.with_values(wanted)) == scanned[:MOST_ALIKE]
+        assert is_kept == bool(scanned) or (is_loose and is_kept)

@@ -33,7 +33,8 @@ def _suits_formulas(problem: Problem) -> float:
 
 def _is_wrapped(problem: Problem) -> bool:
     wrapper = wrapper_of(problem) if problem.is_custom else None
-    return bool(wrapper and _is_numeric(problem.posed(wrapper.slots[0], ())))
+    core = problem.posed(wrapper.slots[0], ()) if wrapper else None
+    return bool(core and core.offered >= {"add", "multiply"} and _is_numeric(core))
 
 
 def _has_scalars(problem: Problem) -> bool:
