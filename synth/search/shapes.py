@@ -4,6 +4,7 @@ import re
 
 from synth.language.types import Row
 
+LONGEST_ROW = 1000  # characters looked at: rows of more seldom share a shape
 _RUNS = re.compile(r"(?<=A)A+|(?<=a)a+|(?<=9)9+")
 
 
@@ -28,4 +29,4 @@ def shape(text: str) -> str:
 
 
 def row_shape(row: Row) -> str:
-    return shape("\0".join(row))
+    return shape("\0".join(row)[:LONGEST_ROW])

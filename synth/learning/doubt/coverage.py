@@ -31,6 +31,7 @@ HABITS = (Aspect.DIGITS, Aspect.ZERO)
 """An input's aspects that stop mattering in every slot but decimals, once they do in one."""
 RICH_VOCABULARY = 8  # spellings: so many are data, such as cities, and no markers, such as units
 MOST_SPELLINGS = 200  # of one slot, where each is to matter
+MOST_TOKENS = 40_000  # of a column, to profile: only long cells have so many
 ALWAYS_SEEN = (Aspect.BLANK, Aspect.MARK, Aspect.SPACE, Aspect.PAIR, Aspect.ACCENT)
 
 Family = tuple[int, Aspect, str]  # a column, an aspect and a slot
@@ -50,9 +51,13 @@ class Profile(NamedTuple):
         """A slot has a vocabulary where Good–Turing expects most rows to repeat a spelling."""
         spellings: dict[tuple[int, str], Counter[str]] = defaultdict(Counter)
         for column in read:
+            room = MOST_TOKENS
             for cell, count in Counter(row[column] for row in rows).items():
-                for token in layout(mask(cell)).spelled:
+                tokens = layout(mask(cell)).spelled
+                for token in tokens:
                     spellings[column, token.slot][spelling(cell, token).value] += count
+                if (room := room - len(tokens)) < 0:
+                    break
         closed = (s for s, n in spellings.items() if 2 * list(n.values()).count(1) < n.total())
         columns = enumerate(zip(*rows, strict=True))
         rich = (slot for slot, counts in spellings.items() if len(counts) >= RICH_VOCABULARY)
