@@ -158,5 +158,5 @@ def _search(problem: Problem) -> tuple[Program | None, Stopped]:
 
 def _patience(problem: Problem, fit: Program) -> float:
     if problem.type is Type.WORD:
-        return min(max(problem.budget.work / 2, LEAST_PATIENCE), MOST_PATIENCE)
+        return min(max(problem.budget.work / 4, LEAST_PATIENCE), MOST_PATIENCE)
     return min(max(PATIENCE_PER_NODE * fit.size, LEAST_PATIENCE), MOST_PATIENCE)

@@ -181,24 +181,35 @@ class Descent:
         end, keep = self.budget.work + allowance, self.contexts.keep
         lasts = (self.bank.store(s).entry(len(index) - 1) for s, index in self.indexes.items())
         top = max((entry.cost for entry in lasts), default=0)
+        levels = {
+            (sort, cost): range(self._within(sort, cost - 1), self._within(sort, cost))
+            for sort in self.indexes
+            for cost in range(1, top + 1)
+        }
+        holes = {
+            cost: [
+                (step, held) for step in self.last_steps if (held := levels.get((step.hole, cost)))
+            ]
+            for cost in range(top, 0, -1)
+        }
         for total in count(top + 1):
             deepest = total - top // 2 - 1 - self.least_step
             if total > self.ceiling or not (yield from keep(min(deepest, total - top - 1))):
                 return
-            for hole_cost in range(top, 0, -1):
-                for step in self.last_steps:
-                    yield from self._scan_level(step, total - hole_cost, hole_cost, top)
+            for hole_cost, steps in holes.items():
+                for step, held in steps:
+                    yield from self._scan_level(step, total - hole_cost, hole_cost, held, top)
                 if self.budget.work > end:
                     self._was_cut_short = True
                     return
 
-    def _scan_level(self, step: Step, cost: int, hole_cost: int, top: int) -> Stream:
-        first, limit = self._within(step.hole, hole_cost - 1), self._within(step.hole, hole_cost)
-        for block, operand_cost in self.contexts.blocks(step, cost) if first < limit else ():
+    def _scan_level(self, step: Step, cost: int, hole_cost: int, held: range, top: int) -> Stream:
+        """`held` are the indexed entries of the hole's cost."""
+        for block, operand_cost in self.contexts.blocks(step, cost):
             # The hole can be taken as the larger operand, and the bank holds anything small whole.
             is_larger = operand_cost <= hole_cost or len({*step.choice.slots}) > 1
             if is_larger and step.choice.bits + operand_cost + hole_cost >= top:
-                yield from self._entries(step, block, _kernel.scan_for_holes, first, limit)
+                yield from self._entries(step, block, _kernel.scan_for_holes, held.start, held.stop)
 
     def _entries(self, step: Step, block: Block, run: Callable[..., Outcome], *ends: int) -> Stream:
         store, index = self.bank.store(step.hole), self.indexes[step.hole]
