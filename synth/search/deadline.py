@@ -1,6 +1,7 @@
 """Ending a search in time even where one step, as on very long cells, outlasts the timeout."""
 
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,11 +31,17 @@ def enforced(budget: Budget) -> Iterator[None]:
         if budget.elapsed > budget.seconds + GRACE and not _must_finish(frame):
             raise OutOfTimeError
 
+    def report(unraisable: "sys.UnraisableHookArgs") -> None:
+        # A dropped generator that is interrupted as it closes has no caller. The next tick raises.
+        if not isinstance(unraisable.exc_value, OutOfTimeError):
+            hook(unraisable)
+
     if threading.current_thread() is not threading.main_thread() or not hasattr(
         signal, "SIGVTALRM"
     ):
         yield
         return
+    hook, sys.unraisablehook = sys.unraisablehook, report
     handler = signal.signal(signal.SIGVTALRM, look)
     timer = signal.setitimer(signal.ITIMER_VIRTUAL, TICK, TICK)
     try:
@@ -42,3 +49,4 @@ def enforced(budget: Budget) -> Iterator[None]:
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, *timer)
         signal.signal(signal.SIGVTALRM, handler)
+        sys.unraisablehook = hook
