@@ -83,11 +83,11 @@ def searches(question: Question, largest: int | None) -> Iterator["Backward"]:
     moduli = range(largest + 1, largest + 2 + min(largest // 8, FARTHEST_MODULUS))
     for operation in question.components.playing(question.slot, Role.REMAINDER):
         dividend, divisor = operation.slots
+        if dividend not in question.components.operations:
+            continue
         constants = (question.components.constant(divisor, modulus) for modulus in moduli)
-        if dividend in question.components.operations and (
-            m := next(filter(None, constants), None)
-        ):
-            yield Backward(question, (operation, m))
+        if least := next(filter(None, constants), None):
+            yield Backward(question, (operation, least))
 
 
 class Backward:
@@ -205,19 +205,9 @@ class Backward:
     def _learn_steps(self, sort: str) -> None:
         if sort in self._steps:
             return
-        self._steps[sort], components = {}, self.components
-        is_loose = any(_may_cut(o) for offered in components.operations.values() for o in offered)
-        fillings, most = (
-            Fillings(components.indexes[sort], self.rows, self.modulus, is_loose=is_loose),
-            None,
-        )
-        if len(self.rows) == len(components.rows):
-            fillings = components.memo.setdefault((Fillings, sort, self.modulus), fillings)
-        else:
-            most = int(FILLINGS_PER_EFFORT * self.question.effort)
-        self._fillings[sort], self._unfiled[sort], work = fillings, [], fillings.update(most)
-        self.question.spend(work)
-        self._indexing += work if most is None else 0
+        components = self.components
+        self._steps[sort], self._unfiled[sort] = {}, []
+        self._fillings[sort] = self._updated_fillings(sort)
         for operation in filter(is_undone, components.operations[sort]):
             if self.modulus and {Role.SUM, Role.DIFFERENCE}.isdisjoint(operation.roles):
                 continue
@@ -227,6 +217,20 @@ class Backward:
                     continue
                 step = Step(operation, hole, self._undo(operation, hole, calls[hole]))
                 self._unfiled[sort].append((step, self._priced(step, calls[hole])))
+
+    def _updated_fillings(self, sort: str) -> Fillings:
+        """A question about only some of the rows has its own. The others share theirs."""
+        components, question = self.components, self.question
+        is_loose = any(_may_cut(o) for offered in components.operations.values() for o in offered)
+        fillings = Fillings(components.indexes[sort], self.rows, self.modulus, is_loose=is_loose)
+        if len(self.rows) == len(components.rows):
+            fillings = components.memo.setdefault((Fillings, sort, self.modulus), fillings)
+            work = fillings.update(None)
+            self._indexing += work
+        else:
+            work = fillings.update(int(FILLINGS_PER_EFFORT * question.effort))
+        question.spend(work)
+        return fillings
 
     def _priced(self, step: Step, calls: float) -> Iterator[Priced]:
         """Cheapest first. An inverse that takes many calls adds to the cost."""
@@ -243,13 +247,14 @@ class Backward:
 
     def _file_steps(self, sort: str, cost: int) -> None:
         """Those up to this cost. Most operands are too dear ever to be reached."""
-        levels = self._steps[sort]
-        for step, priced in self._unfiled[sort] if cost > self._filed.get(sort, 0) else ():
+        if cost <= self._filed.get(sort, 0):
+            return
+        self._filed[sort], levels = cost, self._steps[sort]
+        for step, priced in self._unfiled[sort]:
             for own, known in priced:
                 levels.setdefault(own, {}).setdefault(step, []).append(known)
                 if own > cost and len(known) == 1 and own >= known[0].cost:  # none promoted
                     break
-        self._filed[sort] = max(cost, self._filed.get(sort, 0))
 
     def _undo(self, operation: Operation, hole: int, calls: float) -> Callable[..., Value]:
         """It gives None if nothing would do."""
