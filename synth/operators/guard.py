@@ -118,7 +118,7 @@ class Guard:
         try:
             Guard(partial(self._run_all, columns, values), (), batch).call()
             if {*map(type, values)} <= {float, NoneType}:
-                return [Decimal(repr(v)) if v is not None and isfinite(v) else None for v in values]
+                return list(map(_exact, values))  # a float is never too long
             if (longest := _longest_plain(values)) is None:
                 values = list(map(_exact, values))
                 longest = max(map(_size, values))
